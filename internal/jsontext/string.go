@@ -1,0 +1,94 @@
+// Package jsontext reads and writes pieces of JSON without allocating. What it reads must already be
+// valid and compact, as package scan leaves it.
+package jsontext
+
+import (
+	"bytes"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+const hexDigits = "0123456789abcdef"
+
+// AppendString appends text in quotes, escaping only what JSON demands. Text must be valid UTF-8.
+func AppendString[T string | []byte](out []byte, text T) []byte {
+	out = append(out, '"')
+	start := 0
+	for i := range len(text) {
+		c := text[i]
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		out = append(out, text[start:i]...)
+		start = i + 1
+		switch c {
+		case '"', '\\':
+			out = append(out, '\\', c)
+		case '\n':
+			out = append(out, `\n`...)
+		case '\t':
+			out = append(out, `\t`...)
+		default:
+			out = append(out, '\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&15])
+		}
+	}
+	return append(append(out, text[start:]...), '"')
+}
+
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// IsShortEscape reports whether a backslash followed by c is a whole escape.
+func IsShortEscape(c byte) bool { return unescaped[c] != 0 }
+
+// AppendUnescaped appends the text that body, the inside of a valid JSON string, stands for.
+// Half of a surrogate pair becomes U+FFFD, as in encoding/json.
+func AppendUnescaped(out, body []byte) []byte {
+	for {
+		i := bytes.IndexByte(body, '\\')
+		if i < 0 {
+			return append(out, body...)
+		}
+		out, body = append(out, body[:i]...), body[i:]
+		if body[1] != 'u' {
+			out, body = append(out, unescaped[body[1]]), body[2:]
+			continue
+		}
+		r := hexRune(body[2:6])
+		body = body[6:]
+		if utf16.IsSurrogate(r) && bytes.HasPrefix(body, []byte(`\u`)) {
+			if pair := utf16.DecodeRune(r, hexRune(body[2:6])); pair != utf8.RuneError {
+				r, body = pair, body[6:]
+			}
+		}
+		out = utf8.AppendRune(out, r)
+	}
+}
+
+func hexRune(digits []byte) (r rune) {
+	for _, c := range digits {
+		r = r<<4 | rune(c&15+9*(c>>6))
+	}
+	return r
+}
+
+// Text is the content of value if it is a string, and otherwise its JSON.
+func Text(value []byte) string {
+	if len(value) < 2 || value[0] != '"' {
+		return string(value)
+	}
+	body := value[1 : len(value)-1]
+	if bytes.IndexByte(body, '\\') < 0 {
+		return string(body)
+	}
+	return string(AppendUnescaped(make([]byte, 0, len(body)), body))
+}
+
+// StringEnd is the index after the string whose opening quote is at text[i].
+func StringEnd(text []byte, i int) int {
+	for i++; text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i + 1
+}

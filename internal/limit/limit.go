@@ -1,0 +1,59 @@
+// Package limit states how much input tracetool takes before it refuses.
+package limit
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Set holds the limits. Each has a flag of the command line that raises it.
+type Set struct {
+	EventSize  int // bytes in one event, or in one other member of the top-level object
+	Nesting    int // JSON arrays and objects inside each other
+	SpanDepth  int // spans inside each other
+	Threads    int // threads and lanes in one input
+	Expanded   int // bytes that one compressed file or archive expands to
+	DeepFrames int // frames below depth 1,000 in a format that spells out every stack
+}
+
+// Default is well above what real builds produce.
+var Default = Set{
+	EventSize:  256_000_000,
+	Nesting:    10_000,
+	SpanDepth:  1_000_000,
+	Threads:    100_000,
+	Expanded:   8_000_000_000,
+	DeepFrames: 100_000_000,
+}
+
+// The flags that raise the limits.
+const (
+	EventSizeFlag  = "limit-event-size"
+	NestingFlag    = "limit-nesting"
+	SpanDepthFlag  = "limit-span-depth"
+	ThreadsFlag    = "limit-threads"
+	ExpandedFlag   = "limit-expanded"
+	DeepFramesFlag = "limit-deep-frames"
+)
+
+// Error is the refusal of input that is past a limit.
+type Error struct {
+	What   string
+	Flag   string
+	Offset int64 // where in the input, if it is known
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s; raise --%s to go on", e.What, e.Flag)
+}
+
+// Count refuses a number of things. The format has one verb, for the limit.
+func Count(format string, limit int, flag string, offset int64) *Error {
+	return &Error{fmt.Sprintf(format, humanize.Comma(int64(limit))), flag, offset}
+}
+
+// Size refuses a number of bytes. The format has one verb, for the limit.
+func Size(format string, limit int, flag string, offset int64) *Error {
+	return &Error{fmt.Sprintf(format, humanize.Bytes(uint64(limit))), flag, offset}
+}

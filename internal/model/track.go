@@ -1,0 +1,119 @@
+package model
+
+// Role says what a track's spans mean.
+type Role string
+
+// The roles of tracks.
+const (
+	Thread    Role = ""          // time that a thread spent
+	Collector Role = "collector" // a garbage collector's record of its work
+	Summary   Role = "summary"   // the producer's own totals, which repeat time found elsewhere
+	Samples   Role = "samples"   // stacks rebuilt from CPU samples
+)
+
+// Track is a thread, or an extra lane of one.
+type Track struct {
+	Name  string
+	Input string // the label of the input that it came from: the module, in a build
+	Role  Role
+	// Spans are strictly nested, in order of start, parent first.
+	Spans    List[Span]
+	Events   List[Event]
+	Details  *Details
+	Metadata []Metadata
+	// Split is set once the spans have been cut around the pauses.
+	Split bool
+	// Derived is set while the spans only repeat what events of the trace say, and so need not be written.
+	Derived bool
+}
+
+// Span is a stretch of work. It is 32 bytes and holds no pointer.
+type Span struct {
+	Interval
+	Label  LabelID
+	Detail DetailID
+	Depth  int32
+	Flags  Flags
+}
+
+// Flags mark what was done to a span.
+type Flags uint8
+
+// The flags of a span.
+const (
+	Unfinished Flags = 1 << iota // its end was not recorded, and is a guess
+	Resumed                      // an earlier piece of the same span exists
+	Suspended                    // a later piece of the same span exists
+	Paired                       // it was recorded as a B and an E event
+)
+
+// Event is anything on a track that is not a span: a counter, an instant, a flow step and so on.
+type Event struct {
+	Time   Time
+	Label  LabelID
+	Detail DetailID
+	Phase  Phase
+}
+
+// Metadata is an M event that the model does not interpret, such as a sort index.
+type Metadata struct{ Name, Args string }
+
+// Counts reports whether the track's time belongs in profiles.
+func (t *Track) Counts() bool { return (t.Role == Thread || t.Role == Samples) && t.Spans.Len() > 0 }
+
+// Extent is the time from the track's first span or event to its last.
+func (t *Track) Extent() Interval {
+	extent := Never
+	if n := t.Spans.Len(); n > 0 {
+		// The last root ends last.
+		for n--; t.Spans.At(n).Depth > 0; {
+			n--
+		}
+		extent = Interval{t.Spans.At(0).Start, t.Spans.At(n).End}
+	}
+	for event := range t.Events.All() {
+		extent = extent.Cover(Interval{event.Time, event.Time})
+	}
+	return extent
+}
+
+// Shift moves everything on the track later by delta.
+func (t *Track) Shift(delta Time) {
+	if delta == 0 {
+		return
+	}
+	for span := range t.Spans.All() {
+		span.Start += delta
+		span.End += delta
+	}
+	for event := range t.Events.All() {
+		event.Time += delta
+	}
+	t.Derived = false // the sample events hold times in their arguments, which stay behind
+}
+
+// KeepSpans replaces the spans with those that keep accepts, as it left them. A span that is dropped
+// takes those inside it along, and its time falls to its parent.
+func (t *Track) KeepSpans(keep func(*Span) bool) {
+	dropped := int32(-1) // the depth of the dropped span that is being passed
+	t.Spans = t.Spans.Where(func(span *Span) bool {
+		if dropped >= 0 && span.Depth > dropped {
+			return false
+		}
+		if dropped = -1; !keep(span) {
+			dropped = span.Depth
+		}
+		return dropped < 0
+	})
+	t.Derived = false
+}
+
+// Clip replaces the spans and events with what lies in window.
+func (t *Track) Clip(window Interval) {
+	t.KeepSpans(func(span *Span) bool {
+		instant := span.Duration() == 0
+		span.Interval = span.Clip(window)
+		return span.Duration() > 0 || instant && !span.Empty()
+	})
+	t.Events = t.Events.Where(func(event *Event) bool { return window.Start <= event.Time && event.Time <= window.End })
+}

@@ -1,0 +1,80 @@
+// Package prepare takes a merged trace through the steps that every output shares, in the order that
+// keeps them right: pauses are placed on the recorded times, and only then are inputs aligned and cut.
+package prepare
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/tracetool/tracetool/internal/attribute"
+	"github.com/tracetool/tracetool/internal/combine"
+	"github.com/tracetool/tracetool/internal/model"
+	"github.com/tracetool/tracetool/internal/pause"
+	"github.com/tracetool/tracetool/internal/producer"
+)
+
+// Options say what is done to a trace before it is written or added up.
+type Options struct {
+	attribute.Options
+	GCLogs []GCLog
+	Align  combine.Alignment
+	// From and Until count from the start of the trace. Until is ignored if it is 0.
+	From, Until model.Time
+	Thread      *regexp.Regexp
+	MinDuration model.Time
+}
+
+// GCLog is a JVM's log, with its name for messages.
+type GCLog struct {
+	Name string
+	*pause.Log
+}
+
+// Trace applies all of options but MinDuration, which depends on the output. It changes t, and returns
+// the result with any warnings.
+func Trace(t *model.Trace, options Options) (*model.Trace, []string) {
+	var warnings []string
+	for _, log := range options.GCLogs {
+		if err := log.Apply(t); err != nil {
+			warnings = append(warnings, fmt.Sprintf("%s is not used, so the trace's own pauses stay: %v", log.Name, err))
+		}
+	}
+	if options.Pause != nil {
+		pause.AdoptCollectors(t, producer.NameMatches(options.Pause))
+	}
+	aligned := options.Align == combine.AtStart || options.Align == combine.Sequence
+	cut := options.From != 0 || options.Until != 0 || options.Thread != nil
+	// Whatever moves or drops events would mislead a later reader that had still to place the pauses.
+	if options.SplitGC || aligned || cut || options.Filters() || options.MinDuration > 0 {
+		pause.Place(t)
+	}
+	combine.Align(t, options.Align)
+	if !cut {
+		return t, warnings
+	}
+	start := t.Extent().Start
+	window := model.Interval{Start: start + options.From, End: model.Forever}
+	if options.Until != 0 {
+		window.End = start + options.Until
+	}
+	return t.WithTracks(func(process *model.Process, track *model.Track) {
+		if options.Thread != nil && track.Role != model.Collector && !options.Thread.MatchString(track.Name) {
+			*track = model.Track{}
+		} else if options.From != 0 || options.Until != 0 {
+			track.Clip(window)
+		}
+	}), warnings
+}
+
+// WithoutShort returns the trace without spans shorter than least, whose time falls to their parents.
+// A root has none, so a profile keeps it, and its total. A timeline drops it.
+func WithoutShort(t *model.Trace, least model.Time, keepRoots bool) *model.Trace {
+	if least == 0 {
+		return t
+	}
+	return t.WithTracks(func(_ *model.Process, track *model.Track) {
+		if track.Role != model.Collector {
+			track.KeepSpans(func(span *model.Span) bool { return span.Duration() >= least || keepRoots && span.Depth == 0 })
+		}
+	})
+}

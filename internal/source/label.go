@@ -1,0 +1,75 @@
+package source
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A run that scalac suspends for macros goes on in NAME.2, which is the same module.
+var (
+	traceExtension = regexp.MustCompile(`(?i)\.(trace|json|jsonl|profile)(\.\d+)?(\.gz|\.zst)?$`)
+	anyExtension   = regexp.MustCompile(`(?i)(\.(trace|json|jsonl|profile|cpuprofile|csv|folded|pprof)(\.\d+)?)*(\.gz|\.zst)?$`)
+	// These say nothing about what was built.
+	genericName = regexp.MustCompile(`^(compile|trace|profile|target|classes|scala-[\d.]+|compile\.dest)$`)
+)
+
+// HasTraceName reports whether a file is called what traces are called.
+func HasTraceName(name string) bool { return traceExtension.MatchString(name) }
+
+// Label gives each source that the user did not label the part of its path that tells it from the others.
+func Label(sources []*Source) {
+	var unlabelled []*Source
+	var paths [][]string
+	for _, s := range sources {
+		if s.Label != "" {
+			continue
+		}
+		name := s.Name
+		if absolute, err := filepath.Abs(name); err == nil && s.Path != "" {
+			name = absolute
+		}
+		parts := strings.Split(filepath.ToSlash(name), "/")
+		if last := &parts[len(parts)-1]; !strings.HasPrefix(*last, ".") {
+			*last = anyExtension.ReplaceAllString(*last, "")
+		}
+		unlabelled, paths = append(unlabelled, s), append(paths, parts)
+	}
+	if len(paths) == 0 {
+		return
+	}
+	if !slices.ContainsFunc(paths, func(p []string) bool { return !slices.Equal(p, paths[0]) }) {
+		for _, s := range unlabelled {
+			s.Label = strings.ToValidUTF8(mostTelling(paths[0]), "\uFFFD")
+		}
+		return
+	}
+	for shared(paths, func(p []string) string { return p[len(p)-1] }) {
+		for i, p := range paths {
+			paths[i] = p[:len(p)-1]
+		}
+	}
+	for shared(paths, func(p []string) string { return p[0] }) {
+		for i, p := range paths {
+			paths[i] = p[1:]
+		}
+	}
+	for i, s := range unlabelled {
+		s.Label = strings.ToValidUTF8(strings.Join(paths[i], "/"), "\uFFFD")
+	}
+}
+
+// shared reports whether all paths have the same part, and can spare it.
+func shared(paths [][]string, part func([]string) string) bool {
+	return !slices.ContainsFunc(paths, func(p []string) bool { return len(p) < 2 || part(p) != part(paths[0]) })
+}
+
+func mostTelling(path []string) string {
+	for _, part := range slices.Backward(path) {
+		if part != "" && !genericName.MatchString(part) {
+			return part
+		}
+	}
+	return path[len(path)-1]
+}
