@@ -95,6 +95,21 @@ func newWalker(t *model.Trace, options Options, everySpan bool) *Walker {
 // Pauses lists the pauses that stop every thread of a process.
 func (w *Walker) Pauses(process *model.Process) []model.Span { return w.pauses[process] }
 
+// Moves reports whether the trace has anything for attribution to move.
+func (w *Walker) Moves() bool {
+	for _, process := range w.Trace.Processes {
+		if len(w.pauses[process]) > 0 {
+			return true
+		}
+	}
+	for _, rules := range w.rules {
+		if slices.ContainsFunc(rules, func(r rule) bool { return r.traits&(lazy|ownPause) != 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
 func (w *Walker) ruleFor(p *producer.Producer, label *model.Label) rule {
 	o := w.options
 	text, shown := p.FrameOf(label)

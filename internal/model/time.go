@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -84,4 +85,14 @@ func (i Interval) Cover(other Interval) Interval {
 // Clip is the part of i that lies in other.
 func (i Interval) Clip(other Interval) Interval {
 	return Interval{max(i.Start, other.Start), min(i.End, other.End)}
+}
+
+// Median is the middle of values, which it sorts, or 0 if there are none.
+func Median[T ~int64 | ~float64](values []T) T {
+	if len(values) == 0 {
+		return 0
+	}
+	slices.Sort(values)
+	low, high := values[(len(values)-1)/2], values[len(values)/2]
+	return low + (high-low)/2
 }

@@ -61,16 +61,21 @@ type Metadata struct{ Name, Args string }
 // Counts reports whether the track's time belongs in profiles.
 func (t *Track) Counts() bool { return (t.Role == Thread || t.Role == Samples) && t.Spans.Len() > 0 }
 
-// Extent is the time from the track's first span or event to its last.
-func (t *Track) Extent() Interval {
-	extent := Never
-	if n := t.Spans.Len(); n > 0 {
-		// The last root ends last.
-		for n--; t.Spans.At(n).Depth > 0; {
-			n--
-		}
-		extent = Interval{t.Spans.At(0).Start, t.Spans.At(n).End}
+// SpanExtent is the time from the start of the track's first span to the end of its last.
+func (t *Track) SpanExtent() Interval {
+	last := t.Spans.Len() - 1
+	if last < 0 {
+		return Never
 	}
+	for t.Spans.At(last).Depth > 0 {
+		last--
+	}
+	return Interval{t.Spans.At(0).Start, t.Spans.At(last).End}
+}
+
+// Extent is SpanExtent with the other events too.
+func (t *Track) Extent() Interval {
+	extent := t.SpanExtent()
 	for event := range t.Events.All() {
 		extent = extent.Cover(Interval{event.Time, event.Time})
 	}

@@ -22,6 +22,8 @@ type Options struct {
 	From, Until model.Time
 	Thread      *regexp.Regexp
 	MinDuration model.Time
+	// PlacePauses is for an output that goes on to split or drop spans whatever the other options say.
+	PlacePauses bool
 }
 
 // GCLog is a JVM's log, with its name for messages.
@@ -45,7 +47,7 @@ func Trace(t *model.Trace, options Options) (*model.Trace, []string) {
 	aligned := options.Align == combine.AtStart || options.Align == combine.Sequence
 	cut := options.From != 0 || options.Until != 0 || options.Thread != nil
 	// Whatever moves or drops events would mislead a later reader that had still to place the pauses.
-	if options.SplitGC || aligned || cut || options.Filters() || options.MinDuration > 0 {
+	if options.PlacePauses || options.SplitGC || aligned || cut || options.Filters() || options.MinDuration > 0 {
 		pause.Place(t)
 	}
 	combine.Align(t, options.Align)

@@ -2,8 +2,11 @@
 package safetext
 
 import (
+	"bytes"
+	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Line replaces what could steer a terminal or reorder a line, and bytes that are not UTF-8, one character
@@ -15,7 +18,7 @@ func Line(text string) string {
 			return ' '
 		case r < ' ':
 			return '␀' + r // Unicode's picture of that control character
-		case r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xfffe || r == 0xffff):
+		case isSteering(r):
 			return unicode.ReplacementChar
 		}
 		return r
@@ -41,4 +44,21 @@ func Markdown(text string) string {
 		out.WriteRune(r)
 	}
 	return out.String()
+}
+
+// JSON escapes, in encoded JSON, the characters beyond ASCII that Line would replace.
+func JSON(encoded []byte) []byte {
+	var out []byte
+	for {
+		i := bytes.IndexFunc(encoded, isSteering)
+		if i < 0 {
+			return append(out, encoded...)
+		}
+		r, size := utf8.DecodeRune(encoded[i:])
+		out, encoded = fmt.Appendf(append(out, encoded[:i]...), `\u%04x`, r), encoded[i+size:]
+	}
+}
+
+func isSteering(r rune) bool {
+	return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xfffe || r == 0xffff)
 }

@@ -23,7 +23,7 @@ import (
 type Source struct {
 	Name  string // for messages
 	Label string // the part of its path that tells it from the others, unless the user gave one
-	Path  string // of the file on disk that holds it; empty for standard input
+	Path  string // of the file on disk that holds it, if any
 	Size  int64  // before decompression
 	// Searched is set if it was found in a folder or archive, and so need not be a trace.
 	Searched bool
@@ -78,9 +78,11 @@ func splitLabel(arg string) (label, name string) {
 	return label, name
 }
 
+const stdinName = "stdin"
+
 func (f *Finder) addNamed(name string) error {
 	if name == "-" {
-		return f.addStream("stdin", f.Stdin)
+		return f.addStream(stdinName, f.Stdin)
 	}
 	names := []string{name}
 	if _, err := os.Lstat(name); err != nil {
@@ -177,6 +179,10 @@ func (f *Finder) addStream(name string, stream io.Reader) error {
 		return nil
 	}
 	f.seen[name] = true
+	onDisk := ""
+	if name == stdinName {
+		onDisk = "/dev/stdin" // if that is a file, it too must not be written over
+	}
 	copied, err := os.CreateTemp("", "tracetool-input-")
 	if err != nil {
 		return err
@@ -190,9 +196,9 @@ func (f *Finder) addStream(name string, stream io.Reader) error {
 	case size > int64(f.Limits.Expanded):
 		return fmt.Errorf("%s: %w", name, expandedTooFar(f.Limits))
 	case isZip(copied):
-		f.addArchive(name, "", copied, size)
+		f.addArchive(name, onDisk, copied, size)
 	default:
-		f.add(&Source{Name: name, Size: size,
+		f.add(&Source{Name: name, Path: onDisk, Size: size,
 			open: func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(copied, 0, size)), nil }})
 	}
 	return nil

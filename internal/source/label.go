@@ -27,7 +27,7 @@ func Label(sources []*Source) {
 			continue
 		}
 		name := s.Name
-		if absolute, err := filepath.Abs(name); err == nil && s.Path != "" {
+		if absolute, err := filepath.Abs(name); err == nil && strings.HasPrefix(name, s.Path) {
 			name = absolute
 		}
 		parts := strings.Split(filepath.ToSlash(name), "/")
@@ -72,4 +72,10 @@ func mostTelling(path []string) string {
 		}
 	}
 	return path[len(path)-1]
+}
+
+// IsContinuation reports whether a file is named as the later part of a suspended run.
+func IsContinuation(name string) bool {
+	match := traceExtension.FindStringSubmatch(name)
+	return match != nil && match[2] != ""
 }

@@ -24,6 +24,8 @@ type Options struct {
 	// Spell, if not nil, gives a frame's name as a format must write it. Frames then differ only by
 	// that, and have no category.
 	Spell func(string) string
+	// Entered, if not nil, is told of the stack of each span as it starts.
+	Entered func(NodeID)
 }
 
 // Builder adds the tracks of one trace to a tree.
@@ -100,7 +102,9 @@ func (a *adder) Enter(call *attribute.Call) {
 	id := a.tree.Child(parent, a.frames[call.Frame])
 	a.open.Set(call.Slot, id)
 	if call.Selected && call.Span.Flags&model.Resumed == 0 {
-		a.tree.Node(id).Count++
+		if a.tree.Node(id).Count++; a.options.Entered != nil {
+			a.options.Entered(id)
+		}
 	}
 }
 

@@ -1,0 +1,25 @@
+// Command tracetool validates, repairs, merges and explains the traces of compilers and build tools.
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/tracetool/tracetool/internal/cli"
+	"github.com/tracetool/tracetool/internal/output"
+)
+
+// version is set when a release is built.
+var version string
+
+func main() {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		received, _ := (<-interrupts).(syscall.Signal)
+		output.Abandon()
+		os.Exit(128 + int(received))
+	}()
+	os.Exit(cli.Run(os.Args[1:], cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version}))
+}

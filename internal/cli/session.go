@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"golang.org/x/term"
+
+	"github.com/tracetool/tracetool/internal/flame"
+	"github.com/tracetool/tracetool/internal/limit"
+	"github.com/tracetool/tracetool/internal/prepare"
+	"github.com/tracetool/tracetool/internal/safetext"
+	"github.com/tracetool/tracetool/internal/sheet"
+	"github.com/tracetool/tracetool/internal/source"
+	"github.com/tracetool/tracetool/internal/stacks"
+	"github.com/tracetool/tracetool/internal/top"
+)
+
+// session is one run of one command: its flags, and what it has read.
+type session struct {
+	Environment
+	finder   source.Finder
+	progress progress
+	read     []string // paths, which no output may replace
+
+	prepare             prepare.Options
+	view                flame.View
+	top                 top.Options
+	groups              []stacks.Group
+	gcLogs              []string
+	output              string
+	sourceFolder        string
+	fit                 int
+	raw, strict, quiet  bool
+	json, csv, markdown bool
+}
+
+func newSession(env Environment) *session {
+	return &session{Environment: env, finder: source.Finder{Stdin: env.Stdin, Limits: limit.Default}, top: top.Options{Limit: top.Automatic}}
+}
+
+// say tells the user something, on one line that no name can break.
+func (s *session) say(format string, args ...any) {
+	s.progress.stop()
+	fmt.Fprintln(s.Stderr, "tracetool:", safetext.Line(fmt.Sprintf(format, args...)))
+}
+
+// hint is say for what --quiet leaves out.
+func (s *session) hint(format string, args ...any) {
+	if !s.quiet {
+		s.say(format, args...)
+	}
+}
+
+// terminalWidth is 0 if w is no terminal.
+func terminalWidth(w io.Writer) int {
+	file, isFile := w.(*os.File)
+	if !isFile || !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
+func (s *session) terminal() sheet.Terminal {
+	t := sheet.Terminal{Width: terminalWidth(s.Stdout)}
+	t.Color = t.Width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
+		t.Width = columns
+	}
+	return t
+}
+
+// printJSON prints a report. JSON escapes the ASCII control characters, but not the others.
+func (s *session) printJSON(report any) error {
+	s.progress.stop()
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	_, err := s.Stdout.Write(safetext.JSON(encoded.Bytes()))
+	return err
+}
+
+func (s *session) printSheet(report *sheet.Sheet) error {
+	if s.progress.stop(); s.markdown {
+		return report.WriteMarkdown(s.Stdout)
+	}
+	return report.WriteText(s.Stdout, s.terminal())
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+
+	"github.com/pkg/browser"
+	"github.com/urfave/cli/v2"
+
+	"github.com/tracetool/tracetool/internal/format"
+	"github.com/tracetool/tracetool/internal/output"
+	"github.com/tracetool/tracetool/internal/page"
+	"github.com/tracetool/tracetool/internal/read"
+	"github.com/tracetool/tracetool/internal/view"
+)
+
+type viewFlags struct {
+	port    int
+	noOpen  bool
+	viewers page.Viewers
+}
+
+func (s *session) viewCommand() *cli.Command {
+	f := viewFlags{viewers: page.Viewers{Speedscope: "https://www.speedscope.app/", Perfetto: "https://ui.perfetto.dev/"}}
+	own := []cli.Flag{
+		valueFlag("port", "listen on `PORT` of the loopback interface (default: any free one)", number(&f.port, 0, 65535)),
+		switchFlag("no-open", "only print the address", &f.noOpen),
+		valueFlag("speedscope-url", "use the speedscope at `URL` (default: "+f.viewers.Speedscope+")", address(&f.viewers.Speedscope)),
+		valueFlag("perfetto-url", "use the Perfetto at `URL` (default: "+f.viewers.Perfetto+")", address(&f.viewers.Perfetto)),
+		s.groupFlag(), s.sourcesFlag(),
+	}
+	return &cli.Command{Name: "view", Usage: "open the whole report in the browser", ArgsUsage: "INPUT…",
+		Description: "Buttons hand the trace to speedscope and Perfetto, which run in the browser: nothing is uploaded.\n\nExample:\n   tracetool view target/",
+		Flags:       s.traceFlags(append(own, s.lookFlags()...)...),
+		Action:      func(c *cli.Context) error { return s.runView(c, f) }}
+}
+
+func address(into *string) setter {
+	return func(value string) error {
+		if parsed, err := url.Parse(value); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+			return errors.New("want an address that starts with http:// or https://")
+		}
+		*into = value
+		return nil
+	}
+}
+
+func (s *session) runView(c *cli.Context, flags viewFlags) error {
+	if err := s.settle(c, true, true, true); err != nil {
+		return err
+	}
+	job, err := s.job(c.Args().Slice(), needs{keep: read.KeepAll, profiles: true, companions: true}, true)
+	if err != nil {
+		return err
+	}
+	job.Viewers = &flags.viewers
+	var html bytes.Buffer
+	if _, err := format.HTML.Write(&html, job, output.Plain); err != nil {
+		return err
+	}
+	// Perfetto shows a timeline, which is attributed only on request.
+	timeline := job
+	timeline.Attribution.SplitGC = job.Attribution.SplitGC && c.IsSet("split-gc")
+	timeline.Attribution.Reroot = job.Attribution.Reroot && (c.IsSet("reroot") || c.IsSet("reroot-at"))
+	writing := func(f *format.Format, job format.Job) func(io.Writer) error {
+		return func(w io.Writer) error {
+			_, err := f.Write(w, job, output.Plain)
+			return err
+		}
+	}
+	server, err := view.Listen(flags.port, map[string]view.File{
+		"": {ContentType: "text/html; charset=utf-8", Write: func(w io.Writer) error {
+			_, err := w.Write(html.Bytes())
+			return err
+		}},
+		"profile.speedscope.json": {ContentType: "application/json", Write: writing(format.Speedscope, job), SharedWith: flags.viewers.Speedscope},
+		"trace.pftrace":           {ContentType: "application/octet-stream", Write: writing(format.Perfetto, timeline)},
+	})
+	if err != nil {
+		return badCall("%v; choose another with --port", err)
+	}
+	s.hint("serving the report until you press Ctrl-C")
+	fmt.Fprintln(s.Stdout, server.URL)
+	if !flags.noOpen {
+		go func() { // some browsers hold the call until they are closed
+			browser.Stdout, browser.Stderr = io.Discard, io.Discard
+			if browser.OpenURL(server.URL) != nil {
+				s.say("could not start a browser: open that address yourself")
+			}
+		}()
+	}
+	return server.Serve()
+}

@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v2"
+
+	"github.com/tracetool/tracetool/internal/format"
+	"github.com/tracetool/tracetool/internal/model"
+	"github.com/tracetool/tracetool/internal/nest"
+	"github.com/tracetool/tracetool/internal/output"
+	"github.com/tracetool/tracetool/internal/page"
+	"github.com/tracetool/tracetool/internal/read"
+	"github.com/tracetool/tracetool/internal/top"
+)
+
+// writer is a command that writes one file. They differ only in their formats and defaults.
+type writer struct {
+	name, usage, example string
+	formats              []*format.Format // the first is the default
+	splits               bool
+}
+
+var writers = []writer{
+	{name: "flamegraph", usage: "draw an interactive flame graph (.svg), or the whole report (.html)",
+		example: "target/ -o build.html", formats: []*format.Format{format.SVG, format.HTML}},
+	{name: "merge", usage: "write one repaired timeline with every event",
+		example: "*.trace -o all.json.gz", formats: []*format.Format{format.Chrome, format.Perfetto}},
+	{name: "split", usage: "merge, and cut each span around the GC pauses",
+		example: "target/ --gc-log gc.log -o split.json", formats: []*format.Format{format.Chrome, format.Perfetto}, splits: true},
+	{name: "speedscope", usage: "write speedscope's own format",
+		example: "target/ -o build.speedscope.json", formats: []*format.Format{format.Speedscope}},
+	{name: "convert", usage: "write any format", example: "--to pprof target/ -o build.pprof", formats: format.All},
+}
+
+func names(formats []*format.Format) (names []string) {
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+func (s *session) toFlag(formats []*format.Format, into *string) cli.Flag {
+	return valueFlag("to", "write `FORMAT`, whatever the file is called: "+strings.Join(names(formats), ", "), oneOf(into, names(formats)...))
+}
+
+func (s *session) writingCommands() (commands []*cli.Command) {
+	for _, w := range writers {
+		var to string
+		flags := []cli.Flag{s.outputFlag(), s.toFlag(w.formats, &to)}
+		if slices.ContainsFunc(w.formats, func(f *format.Format) bool { return f.ViewerLimit > 0 }) {
+			flags = append(flags, s.fitFlag())
+		}
+		if slices.ContainsFunc(w.formats, func(f *format.Format) bool { return !f.Timeline }) {
+			flags = append(flags, s.groupFlag())
+		}
+		if slices.Contains(w.formats, format.HTML) {
+			flags = append(append(flags, s.sourcesFlag()), s.lookFlags()...)
+		}
+		commands = append(commands, &cli.Command{Name: w.name, Usage: w.usage, ArgsUsage: "INPUT…", Flags: s.traceFlags(flags...),
+			Description: "Without -o, the output goes to standard output, or on a terminal to a new file.\n\nExample:\n   tracetool " + w.name + " " + w.example,
+			Action:      func(c *cli.Context) error { return s.runWriter(c, w, to) }})
+	}
+	return commands
+}
+
+// chooseFormat goes by --to, then by the output's extension, and then takes the first.
+func (s *session) chooseFormat(command, to string, formats []*format.Format) (*format.Format, error) {
+	f := format.ForPath(s.output)
+	switch {
+	case to != "":
+		return format.Named(to), nil
+	case slices.Contains(formats, f):
+		return f, nil
+	case f != nil && len(formats) > 1 && f != format.Collapsed:
+		return nil, badCall("%s writes %s, but %s is named like %s output: rename it, pass --to, or use `tracetool convert`",
+			command, strings.Join(names(formats), " or "), s.output, f.Name)
+	case len(formats) == len(format.All) && s.output != "" && s.output != "-" && filepath.Ext(s.output) != "":
+		return nil, badCall("the name %s tells no format: pass --to with one of %s", s.output, strings.Join(names(formats), ", "))
+	}
+	return formats[0], nil
+}
+
+func (s *session) runWriter(c *cli.Context, w writer, to string) error {
+	f, err := s.chooseFormat(w.name, to, w.formats)
+	if err != nil {
+		return err
+	}
+	if err := s.settle(c, !f.Timeline || w.splits, !f.Timeline, f == format.HTML); err != nil {
+		return err
+	}
+	if s.fit > 0 && f.ViewerLimit == 0 {
+		return badCall("--fit is for timelines, not %s: use --min-duration or --max-depth", f.Name)
+	}
+	n := needs{keep: read.KeepSubjects, profiles: !f.Timed, companions: f == format.HTML}
+	if f.Timeline {
+		n.keep = read.KeepAll
+	}
+	job, err := s.job(c.Args().Slice(), n, f == format.HTML || s.fit > 0)
+	if err != nil {
+		return err
+	}
+	if s.output == "" && terminalWidth(s.Stdout) > 0 {
+		s.output = "tracetool-" + w.name + f.Extensions[0]
+	}
+	_, compression := output.CutCompression(s.output)
+	if s.fit > 0 {
+		if job.MinDuration, err = f.Fit(job, compression, int64(s.fit)); err != nil {
+			return badCall("cannot fit in %s: %v; cut it down with --from, --until, --thread or --category", humanize.Bytes(uint64(s.fit)), err)
+		}
+		s.say("to fit in %s, chose --min-duration %s", humanize.Bytes(uint64(s.fit)), job.MinDuration.Exact())
+	}
+	var size int64
+	err = s.deliver(f, func(out io.Writer) (err error) {
+		size, err = f.Write(out, job, compression)
+		return err
+	})
+	if err == nil && f.ViewerLimit > 0 && size > f.ViewerLimit {
+		s.say("at %s this is more than its viewer opens: pass --fit %s", humanize.Bytes(uint64(size)), strings.ReplaceAll(humanize.Bytes(uint64(f.ViewerLimit/2)), " ", ""))
+	}
+	if err == nil && f.Timeline && job.Attribution.MaxDepth == 0 && isDeep(job.Trace) {
+		s.hint("some viewers stop at depth %d, and this goes deeper: --max-depth %[1]d cuts it there", nest.ViewerDepth)
+	}
+	return err
+}
+
+func isDeep(t *model.Trace) bool {
+	for _, track := range t.Tracks() {
+		for span := range track.Spans.All() {
+			if span.Depth >= nest.ViewerDepth {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// job loads the inputs. With placed, pauses are placed even if the flags so far do not need that.
+func (s *session) job(args []string, n needs, placed bool) (format.Job, error) {
+	s.prepare.PlacePauses = placed
+	if s.sourceFolder != "" {
+		var err error
+		if s.top.Sources, err = top.FindSources(s.sourceFolder); err != nil {
+			return format.Job{}, err
+		}
+	}
+	trace, err := s.load(args, n)
+	if err != nil {
+		return format.Job{}, err
+	}
+	view := s.view
+	if view.Title == "" {
+		view.Title = title(trace.Inputs())
+	}
+	return format.Job{Trace: trace, Attribution: s.prepare.Options, MinDuration: s.prepare.MinDuration, Limits: s.finder.Limits,
+		Options: page.Options{View: view, GroupBy: s.groups, Top: s.top}}, nil
+}
+
+func title(inputs []string) string {
+	const most = 4
+	switch {
+	case len(inputs) == 0:
+		return "No spans"
+	case len(inputs) > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(inputs[:most-1], ", "), len(inputs)-most+1)
+	}
+	return strings.Join(inputs, ", ")
+}
+
+// deliver writes the output where the user asked, but never over an input, and says how to open it.
+func (s *session) deliver(f *format.Format, write func(io.Writer) error) error {
+	toStdout := s.output == "" || s.output == "-"
+	target, err := os.Stat(s.output)
+	if file, isFile := s.Stdout.(*os.File); toStdout && isFile {
+		target, err = file.Stat()
+	}
+	if err == nil && target.Mode().IsRegular() {
+		for _, path := range s.read {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, target) {
+				return badCall("%s is an input, so it cannot be the output: choose another name with -o", path)
+			}
+		}
+	}
+	if toStdout {
+		s.progress.stop() // the other end of the pipe may be using the terminal
+		return write(s.Stdout)
+	}
+	step := s.startProgress("writing", -1)
+	if err := output.WriteFile(s.output, func(w io.Writer) error { return write(stepWriter{w, step}) }); err != nil {
+		return err
+	}
+	if written, err := os.Stat(s.output); err == nil && written.Mode().IsRegular() {
+		s.hint("wrote %s (%s). To see it: "+f.Open, s.output, humanize.Bytes(uint64(written.Size())), s.output)
+	}
+	return nil
+}

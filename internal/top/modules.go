@@ -1,0 +1,203 @@
+package top
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracetool/tracetool/internal/companion"
+	"github.com/tracetool/tracetool/internal/jsontext"
+	"github.com/tracetool/tracetool/internal/model"
+)
+
+// Module is one input: how long it took, and how far its times can be trusted.
+type Module struct {
+	Name   string     `json:"name"`
+	Wall   model.Time `json:"wall_ns"`
+	Thread model.Time `json:"thread_ns"`
+	GC     model.Time `json:"gc_ns"`
+	// CPU is that of the compiler's thread. JIT and ClassesLoaded are the whole JVM's, while the module ran.
+	CPU           model.Time `json:"cpu_ns,omitempty"`
+	JIT           model.Time `json:"jit_ns,omitempty"`
+	ClassesLoaded int        `json:"classes_loaded"`
+	Allocated     int64      `json:"allocated_bytes,omitempty"`
+	Cold          bool       `json:"cold"`
+	Starved       bool       `json:"starved"`
+
+	extent      model.Interval
+	busy        []model.Interval
+	metered     model.Time // the wall time over which CPU was measured
+	hasCounters bool
+	row         rowID
+	used        uint32 // a bit for each table that has had its first span
+}
+
+const (
+	// A first run loads 2,000 classes or more, a second module several hundred, and a warm JVM a few dozen.
+	coldClasses = 500
+	// With a core to itself, the compiler's thread gets over 80% of the time between pauses.
+	starvedShare = 0.7
+)
+
+// ModulesOf lists the inputs of a trace, with what their counters say.
+func ModulesOf(t *model.Trace) []*Module {
+	modules, byName := []*Module{}, map[string]*Module{}
+	for _, name := range t.Inputs() {
+		byName[name] = &Module{Name: name, extent: model.Never}
+		modules = append(modules, byName[name])
+	}
+	for _, track := range t.Tracks() {
+		if m := byName[track.Input]; m != nil && track.Counts() {
+			extent := track.SpanExtent()
+			m.extent, m.busy = m.extent.Cover(extent), append(m.busy, extent)
+			m.readCounters(track, t.Labels)
+		}
+	}
+	for _, m := range modules {
+		m.Wall, m.Cold = m.extent.Duration(), m.ClassesLoaded >= coldClasses
+	}
+	return modules
+}
+
+// readCounters adds how much each of scalac's running totals grew.
+func (m *Module) readCounters(track *model.Track, labels *model.Labels) {
+	type growth struct {
+		over        model.Interval
+		least, most model.Time
+	}
+	counters := map[string]*growth{"cpuTime": nil, "jitCompilationTime": nil, "classesLoaded": nil, "allocBytes": nil}
+	for event := range track.Events.All() {
+		label := labels.At(event.Label)
+		g, wanted := counters[label.Name]
+		if !wanted || event.Phase != model.Counter || label.Category != "scalac" {
+			continue
+		}
+		value, ok := jsontext.ParseTime(jsontext.Get(track.Details.At(event.Detail).Args, label.Name), jsontext.Nanoseconds)
+		if !ok {
+			continue
+		}
+		if g == nil {
+			g = &growth{model.Never, value, value}
+		}
+		counters[label.Name] = &growth{g.over.Cover(model.Interval{Start: event.Time, End: event.Time}), min(g.least, value), max(g.most, value)}
+	}
+	grew := func(name string) model.Time {
+		if g := counters[name]; g != nil {
+			return g.most - g.least
+		}
+		return 0
+	}
+	if cpu := counters["cpuTime"]; cpu != nil {
+		m.metered, m.hasCounters = m.metered+cpu.over.Duration(), true
+	}
+	m.CPU, m.JIT = m.CPU+grew("cpuTime"), m.JIT+grew("jitCompilationTime")*model.Millisecond
+	m.ClassesLoaded, m.Allocated = m.ClassesLoaded+int(grew("classesLoaded")), m.Allocated+int64(grew("allocBytes"))
+}
+
+// add takes from the compiler's CSV what a module with no trace lacks.
+func (m *Module) add(run *companion.Run) {
+	if m.hasCounters {
+		return
+	}
+	m.GC += run.GC
+	for _, phase := range run.Phases {
+		if m.Allocated += phase.Allocated; !phase.Background {
+			m.CPU, m.metered = m.CPU+phase.CPU, m.metered+phase.Duration()
+		}
+	}
+}
+
+func (m *Module) cpuShare() float64 { return m.CPU.Share(m.metered - min(m.GC, m.metered/2)) }
+
+func (r *Report) warn() {
+	var cold, starved []string
+	for _, m := range r.Modules {
+		if m.Cold {
+			cold = append(cold, fmt.Sprintf("%s (%d classes loaded, %v of JIT)", m.Name, m.ClassesLoaded, m.JIT))
+		}
+		if m.Starved = m.CPU > 0 && m.cpuShare() < starvedShare; m.Starved {
+			starved = append(starved, fmt.Sprintf("%s (%.0f%%)", m.Name, 100*m.cpuShare()))
+		}
+	}
+	if len(cold) > 0 {
+		r.Warnings = append(r.Warnings, "Cold JVM: "+few(cold)+". That can make a run several times slower, and rows marked * pay "+
+			"for loading the compiler. Compile a few times in one JVM, and trace the last.")
+	}
+	if len(starved) > 0 {
+		r.Warnings = append(r.Warnings, "Starved of CPU: the compiler ran for only part of its time in "+few(starved)+
+			". The JIT, other modules or other programs had the cores, so every row is inflated.")
+	}
+	if r.Guessed > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%v (%.1f%%) is the self time of spans that never ended, and so a guess.", r.Guessed, 100*r.Guessed.Share(r.Thread)))
+	}
+}
+
+func few(items []string) string {
+	const most = 4
+	if len(items) > most {
+		items = append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
+	}
+	return strings.Join(items, ", ")
+}
+
+// Parallelism says how the modules shared the build's time. A trace holds no dependencies, so it cannot
+// say why one ran alone.
+type Parallelism struct {
+	Average float64    `json:"average"`
+	Peak    int        `json:"peak"`
+	Idle    model.Time `json:"idle_ns"`
+	// Alone lists the stretches in which only one module ran, the longest first.
+	Alone []Stretch `json:"alone"`
+}
+
+// Stretch is a time in which one module ran alone. It starts so long after the build did.
+type Stretch struct {
+	Module   string     `json:"module"`
+	Start    model.Time `json:"start_ns"`
+	Duration model.Time `json:"duration_ns"`
+}
+
+func parallelism(modules []*Module, build model.Interval) *Parallelism {
+	if len(modules) < 2 {
+		return nil
+	}
+	type change struct {
+		at     model.Time
+		module *Module
+		tracks int
+	}
+	var changes []change
+	for _, m := range modules {
+		for _, busy := range m.busy {
+			changes = append(changes, change{busy.Start, m, 1}, change{busy.End, m, -1})
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
+	p, running, now := &Parallelism{Alone: []Stretch{}}, map[*Module]int{}, build.Start
+	for _, c := range changes {
+		if length := c.at - now; length > 0 {
+			p.Average, p.Peak = p.Average+float64(len(running))*length.Share(build.Duration()), max(p.Peak, len(running))
+			if len(running) == 0 {
+				p.Idle += length
+			} else if len(running) == 1 {
+				for m := range running {
+					p.addAlone(Stretch{m.Name, now - build.Start, length})
+				}
+			}
+		}
+		if now, running[c.module] = c.at, running[c.module]+c.tracks; running[c.module] == 0 {
+			delete(running, c.module)
+		}
+	}
+	slices.SortStableFunc(p.Alone, func(a, b Stretch) int { return cmp.Compare(b.Duration, a.Duration) })
+	return p
+}
+
+func (p *Parallelism) addAlone(s Stretch) {
+	if last := len(p.Alone) - 1; last >= 0 && p.Alone[last].Module == s.Module && p.Alone[last].Start+p.Alone[last].Duration == s.Start {
+		p.Alone[last].Duration += s.Duration
+	} else {
+		p.Alone = append(p.Alone, s)
+	}
+}
