@@ -38,21 +38,15 @@ func (l *Log) Apply(t *model.Trace) error {
 	if best.process == nil {
 		return err
 	}
-	// A pause keeps the name that scalac gives its kind, so that profiles with and without the log compare.
-	names := map[string]model.LabelID{}
-	for _, p := range best.pairs {
-		names[p.logged.kind] = p.recorded.Label
-	}
 	var spans []model.Span
-	for _, p := range l.pauses {
+	within := slices.DeleteFunc(slices.Clone(l.pauses), func(p logged) bool { return best.shifted(p).Clip(best.extent).Duration() == 0 })
+	names := best.names(within)
+	for _, p := range within {
 		label, known := names[p.kind]
 		if !known {
 			label = t.Labels.Intern(model.Label{Category: "scalac", Name: p.kind})
 		}
-		at := model.Interval{Start: p.Start + best.offset, End: p.End + best.offset}
-		if at.Clip(best.extent).Duration() > 0 {
-			spans = append(spans, model.Span{Interval: at, Label: label})
-		}
+		spans = append(spans, model.Span{Interval: best.shifted(p), Label: label})
 	}
 	if !best.exact {
 		// The offset is late by the least delay of a listener, and a stamp is rounded to the millisecond.
@@ -78,6 +72,30 @@ type fit struct {
 type pair struct {
 	recorded model.Span
 	logged   logged
+}
+
+func (f fit) shifted(p logged) model.Interval {
+	return model.Interval{Start: p.Start + f.offset, End: p.End + f.offset}
+}
+
+// names gives each kind of pause the name under which scalac recorded most of them, so that profiles with
+// and without the log compare. A stray match, as of a Remark that scalac never saw, names nothing.
+func (f fit) names(pauses []logged) map[string]model.LabelID {
+	type vote struct {
+		kind  string
+		label model.LabelID
+	}
+	names, counts, votes := map[string]model.LabelID{}, map[string]int{}, map[vote]int{}
+	for _, p := range pauses {
+		counts[p.kind]++
+	}
+	for _, p := range f.pairs {
+		v := vote{p.logged.kind, p.recorded.Label}
+		if votes[v]++; 2*votes[v] > counts[v.kind] {
+			names[v.kind] = v.label
+		}
+	}
+	return names
 }
 
 func (l *Log) fit(process *model.Process, labels *model.Labels) fit {

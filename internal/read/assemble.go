@@ -171,11 +171,36 @@ func (a *assembler) addTracks(t *thread) error {
 			track = &model.Track{Name: fmt.Sprintf("%s (%s)", own.Name, role), Role: role, Details: a.Details}
 		}
 		process.AddLanes(track, lanes)
+		if i == 0 && len(lanes) > 1 {
+			moveFlows(process.Tracks[len(process.Tracks)-len(lanes):])
+		}
 	}
 	if a.producer.AsyncSummary != nil && !annotated {
 		a.pairAsyncSummaries(process, own)
 	}
 	return nil
+}
+
+// moveFlows sends a flow event after the span that starts with it, if that moved to an extra lane.
+// A viewer binds it to whatever is open on its own track.
+func moveFlows(lanes []*model.Track) {
+	laneAt := map[model.Time]*model.Track{}
+	for _, lane := range lanes[1:] {
+		for span := range lane.Spans.All() {
+			laneAt[span.Start] = lane
+		}
+	}
+	for span := range lanes[0].Spans.All() {
+		delete(laneAt, span.Start)
+	}
+	lanes[0].Events = lanes[0].Events.Where(func(event *model.Event) bool {
+		lane := laneAt[event.Time]
+		if lane == nil || !event.Phase.IsFlow() {
+			return true
+		}
+		lane.Events.Append(*event)
+		return false
+	})
 }
 
 // rolesOn lists the roles of a thread's spans, its own first.

@@ -131,8 +131,9 @@ func (table *Table) writeRows(out io.Writer, t Terminal) {
 func (t Terminal) pair(indent int, name, detail string, style Style) []string {
 	name, detail = safetext.Line(name), safetext.Line(detail)
 	room := max(t.Width-indent, 10)
-	if t.Width > 0 {
-		name = Widths.Truncate(name, room, "…")
+	// Both ends of a name matter: a path ends in its file, and a template in its member.
+	if over := Widths.StringWidth(name) - room; t.Width > 0 && over > 0 {
+		name = Widths.Truncate(name, room/2, "…") + Widths.TruncateLeft(name, over+room/2, "")
 	}
 	lines := []string{t.Paint(style, name)}
 	switch {

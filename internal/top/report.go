@@ -58,6 +58,9 @@ type Row struct {
 	Median model.Time `json:"median_ns"`
 	Max    model.Time `json:"max_ns"`
 
+	// Recorded is a source file's Total before attribution: with the pauses and completions that fell in it.
+	Recorded model.Time `json:"recorded_ns,omitempty"`
+
 	CPU        model.Time `json:"cpu_ns,omitempty"`
 	Allocated  int64      `json:"allocated_bytes,omitempty"`
 	Lines      int        `json:"lines,omitempty"`

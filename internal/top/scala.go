@@ -35,13 +35,19 @@ type scalaState struct {
 	visits     map[rowID]*visits
 	// namesInlines is set by a span that only Scala 3.7.3 and later write.
 	namesInlines bool
+	// isCut is set by a span that was cut before it was read, and so lost its recorded length.
+	isCut bool
 }
 
 // visits counts how often each phase meets a file's name. The fewest is how many files have it.
-type visits struct{ phaseRun, inPhase, fewest int }
+type visits struct {
+	phaseRun, inPhase, fewest int
+	recorded                  model.Time
+}
 
-func scalaLens(t *tally, c *call, _ *model.Span) {
+func scalaLens(t *tally, c *call, span *model.Span) {
 	frame, k := t.frame(c.frame), noFinerSpan
+	t.isCut = t.isCut || c.flags&model.Resumed != 0
 	switch category := frame.Category; {
 	case c.inPause:
 		k = inPauses
@@ -54,7 +60,7 @@ func scalaLens(t *tally, c *call, _ *model.Span) {
 	case frame.Name == producer.LazyMark:
 		c.inLazy, c.file, c.owner, c.site, k = true, 0, 0, 0, inCompletions
 	case category == "file":
-		if t.enterFile(c, frame.Name); c.inLazy {
+		if t.enterFile(c, frame.Name, span); c.inLazy {
 			k = inCompletions
 		}
 	case category == "completion":
@@ -97,7 +103,7 @@ func isSource(name string) bool {
 	return strings.HasSuffix(name, ".scala") || strings.HasSuffix(name, ".java") || strings.HasSuffix(name, ".sc")
 }
 
-func (t *tally) enterFile(c *call, name string) {
+func (t *tally) enterFile(c *call, name string, span *model.Span) {
 	if c.inLazy && !isSource(name) {
 		c.file = t.row(key{table: placeTable, frame: c.frame}) // a class file is a place, but nothing to fix
 		c.owner, c.site = c.file, c.file
@@ -122,9 +128,9 @@ func (t *tally) enterFile(c *call, name string) {
 		t.visits[c.file] = v
 	}
 	if v.phaseRun != t.phaseRun {
-		*v = visits{phaseRun: t.phaseRun, fewest: v.files()}
+		v.phaseRun, v.fewest, v.inPhase = t.phaseRun, v.files(), 0
 	}
-	v.inPhase++
+	v.inPhase, v.recorded = v.inPhase+1, v.recorded+span.Duration()
 }
 
 func (v *visits) files() int {
@@ -164,6 +170,9 @@ func (t *tally) explainScala(row *Row, s *sum, parts []rowID) {
 			row.Notes = append(row.Notes, "names the caller")
 		}
 	case fileTable:
+		if v := t.visits[row.id]; v != nil && !t.isCut {
+			row.Recorded = v.recorded
+		}
 		if files := t.visits[row.id].files(); files > 1 {
 			row.Notes = append(row.Notes, fmt.Sprintf("sums %d files of this name", files))
 		}

@@ -72,7 +72,9 @@ func (r *Report) moduleTable() *sheet.Table {
 		note := fmt.Sprintf("%.1f ran at once on average, and %d at most.", p.Average, p.Peak)
 		var alone []string
 		for _, s := range p.Alone {
-			alone = append(alone, fmt.Sprintf("%s for %v from %v", s.Module, s.Duration, s.Start))
+			if s.Duration >= r.Wall/100 {
+				alone = append(alone, fmt.Sprintf("%s for %v from %v", s.Module, s.Duration, s.Start))
+			}
 		}
 		if len(alone) > 0 {
 			note += " Ran alone: " + few(alone) + "."
@@ -125,9 +127,12 @@ func (r *Report) detail(row *Row) string {
 		}
 		place = at + strings.TrimPrefix(place, row.File)
 	} else if row.Module != "" && len(r.Modules) > 1 {
-		place = strings.TrimSpace(place + " (" + row.Module + ")")
+		place = strings.TrimSpace(place + " in " + row.Module)
 	}
 	facts := append([]string{place}, row.Notes...)
+	if row.Recorded-row.Total > row.Total/50 {
+		facts = append(facts, fmt.Sprintf("%v as recorded", row.Recorded))
+	}
 	if row.Lines > 0 {
 		facts = append(facts, fmt.Sprintf("%s, %v a line, complexity %.1f", sheet.Plural(row.Lines, "line"), row.PerLine, row.Complexity))
 	}

@@ -90,7 +90,7 @@ func (t *tally) tables(thread model.Time) []*Table {
 	shown := map[rowID]*Row{}
 	for id, spec := range tableSpecs {
 		ids := candidates[id]
-		if len(ids) == 0 {
+		if len(ids) == 0 || tableID(id) == kindTable && len(ids) == 1 && len(t.options.Tables) == 0 {
 			continue
 		}
 		order := t.options.Order
