@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/tracetool/tracetool/internal/cli"
@@ -14,6 +15,10 @@ import (
 var version string
 
 func main() {
+	// The heap holds few pointers, so collecting it is cheap, and waiting for it to double is not.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {

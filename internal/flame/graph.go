@@ -51,7 +51,7 @@ func NewDiff(tree *stacks.Tree, sides Sides, budget int) *Graph {
 }
 
 func build(tree *stacks.Tree, totals []model.Time, budget int, sides *Sides) *Graph {
-	g := &Graph{isDiff: sides != nil}
+	g := &Graph{isDiff: sides != nil, nodes: make([]node, 0, min(tree.Len(), 2*budget))} // each frame may have a fold
 	smallest := threshold(totals, budget)
 	sizes := make([]int32, tree.Len()) // frames with time in each subtree
 	for id := stacks.NodeID(tree.Len() - 1); id > stacks.Root; id-- {
@@ -145,7 +145,7 @@ func (g *Graph) JSON() []byte {
 		Diff    bool     `json:"diff"`
 	}{g.names, g.colors, palette, g.legend, g.isDiff})
 	// Each node is its frame, children and self time, and then its count, or its totals before and after.
-	out = append(out[:len(out)-1], `,"nodes":[`...)
+	out = append(slices.Grow(out[:len(out)-1], 18*len(g.nodes)), `,"nodes":[`...)
 	number := func(n model.Time) { out = append(jsontext.AppendCount(out, uint64(n)), ',') }
 	for _, n := range g.nodes {
 		if n.frame < 0 {

@@ -28,17 +28,21 @@ type box struct {
 
 // boxes lays out the frames that are at least that wide.
 func (g *Graph) boxes(least model.Time) []box {
-	var boxes []box
-	placed := make([]box, len(g.nodes))
-	next := make([]model.Time, len(g.nodes)) // where each node's next child starts
-	for i, n := range g.nodes {
-		if placed[i] = (box{node: n}); i > 0 {
-			placed[i].start, placed[i].row = next[n.parent], placed[n.parent].row+1
-			next[n.parent] += n.total
+	// The boxes above the current node, each starting where its next child does.
+	type parent struct {
+		index int32
+		next  model.Time
+	}
+	boxes, above := []box{{node: g.nodes[0]}}, []parent{{}}
+	for i, n := range g.nodes[1:] {
+		for above[len(above)-1].index != n.parent {
+			above = above[:len(above)-1]
 		}
-		if next[i] = placed[i].start; i == 0 || n.total >= least && placed[i].row < mostRows {
-			boxes = append(boxes, placed[i])
+		start := above[len(above)-1].next
+		if above[len(above)-1].next += n.total; n.total >= least && len(above) < mostRows {
+			boxes = append(boxes, box{n, start, len(above)})
 		}
+		above = append(above, parent{int32(i + 1), start})
 	}
 	return boxes
 }

@@ -81,7 +81,9 @@ func (g *Graph) WriteSVG(w io.Writer, view View) error {
 		}
 		fmt.Fprintln(out, "</g>")
 	}
-	fmt.Fprintf(out, "</g>\n<script id=\"graph\" type=\"application/json\">%s</script>\n<script><![CDATA[%s%s]]></script>\n</svg>\n", g.JSON(), Script, standalone)
+	fmt.Fprint(out, "</g>\n"+`<script id="graph" type="application/json">`)
+	_, _ = out.Write(g.JSON()) // Flush returns the error
+	fmt.Fprintf(out, "</script>\n<script><![CDATA[%s%s]]></script>\n</svg>\n", Script, standalone)
 	return out.Flush()
 }
 

@@ -25,12 +25,7 @@ type LabelID uint32
 // Labels holds each distinct Label once. The zero value is empty.
 type Labels struct {
 	list  List[Label]
-	slots []labelSlot // open addressing: a map would need a key built for every lookup
-}
-
-type labelSlot struct {
-	hash    uint32
-	idPlus1 uint32
+	index Index
 }
 
 var labelSeed = maphash.MakeSeed()
@@ -50,12 +45,13 @@ func (l *Labels) Intern(label Label) LabelID {
 	if label.Color != "" {
 		hash += 127 * maphash.String(labelSeed, label.Color)
 	}
-	slot := l.find(uint32(hash), func(known *Label) bool { return *known == label })
-	if slot.idPlus1 == 0 {
+	id, found := l.index.Find(uint32(hash), func(id uint32) bool { return *l.At(LabelID(id)) == label })
+	if !found {
+		id = uint32(l.Len())
 		l.list.Append(label)
-		*slot = labelSlot{uint32(hash), uint32(l.list.Len())}
+		l.index.Add(uint32(hash), id)
 	}
-	return LabelID(slot.idPlus1 - 1)
+	return LabelID(id)
 }
 
 // InternBytes is Intern for text that still lies in a read buffer. It allocates only for a new label.
@@ -64,38 +60,16 @@ func (l *Labels) InternBytes(category, name, color []byte) LabelID {
 	if len(color) > 0 {
 		hash += 127 * maphash.Bytes(labelSeed, color)
 	}
-	slot := l.find(uint32(hash), func(known *Label) bool {
-		return known.Name == string(name) && known.Category == string(category) &&
-			known.Color == string(color) && known.Subject == ""
+	id, found := l.index.Find(uint32(hash), func(id uint32) bool {
+		known := l.At(LabelID(id))
+		return known.Name == string(name) && known.Category == string(category) && known.Color == string(color) && known.Subject == ""
 	})
-	if slot.idPlus1 == 0 {
-		return l.Intern(Label{Category: string(category), Name: string(name), Color: string(color)})
+	if found {
+		return LabelID(id)
 	}
-	return LabelID(slot.idPlus1 - 1)
-}
-
-// find returns the slot of the label that matches, or the free slot where it belongs.
-func (l *Labels) find(hash uint32, matches func(*Label) bool) *labelSlot {
-	if 2*l.list.Len() >= len(l.slots) {
-		l.grow()
-	}
-	mask := uint32(len(l.slots) - 1)
-	for i := hash & mask; ; i = (i + 1) & mask {
-		slot := &l.slots[i]
-		if slot.idPlus1 == 0 || slot.hash == hash && matches(l.At(LabelID(slot.idPlus1-1))) {
-			return slot
-		}
-	}
-}
-
-func (l *Labels) grow() {
-	old := l.slots
-	l.slots = make([]labelSlot, max(64, 4*len(old)))
-	for _, slot := range old {
-		if slot.idPlus1 != 0 {
-			*l.find(slot.hash, func(*Label) bool { return false }) = slot
-		}
-	}
+	// One allocation, and one cache line to compare with.
+	text, c, n := string(category)+string(name)+string(color), len(category), len(category)+len(name)
+	return l.Intern(Label{Category: text[:c], Name: text[c:n], Color: text[n:]})
 }
 
 // PerLabel works out a value for every label, so that passes over spans need only index it.

@@ -34,6 +34,8 @@ type Span struct {
 	Detail DetailID
 	Depth  int32
 	Flags  Flags
+	// Place holds, in what would be padding, the low bytes of its offset in its file. Only package nest knows the rest.
+	Place [3]byte
 }
 
 // Flags mark what was done to a span.

@@ -43,7 +43,7 @@ func (t *Thread) Nest(role model.Role, choose func(*model.Span) bool) ([]model.L
 			deep = deepest{span.Depth, index}
 		}
 		if len(lanes.all) > t.Limits.Threads {
-			return nil, limit.Count("overlapping spans need more than %s lanes", t.Limits.Threads, limit.ThreadsFlag, t.offsets.at(int(index)))
+			return nil, limit.Count("overlapping spans need more than %s lanes", t.Limits.Threads, limit.ThreadsFlag, t.offsetOf(int(index)))
 		}
 	}
 	return lanes.spans(), t.checkDepth(deep)
@@ -52,10 +52,10 @@ func (t *Thread) Nest(role model.Role, choose func(*model.Span) bool) ([]model.L
 func (t *Thread) checkDepth(deep deepest) error {
 	levels := int(deep.depth) + 1
 	if levels > t.Limits.SpanDepth {
-		return limit.Count("spans are nested more than %s deep", t.Limits.SpanDepth, limit.SpanDepthFlag, t.offsets.at(int(deep.span)))
+		return limit.Count("spans are nested more than %s deep", t.Limits.SpanDepth, limit.SpanDepthFlag, t.offsetOf(int(deep.span)))
 	}
 	if levels > ViewerDepth {
-		t.Log.Say(finding.Deep, t.offsets.at(int(deep.span)), fmt.Sprintf("spans are nested %d deep", levels))
+		t.Log.Say(finding.Deep, t.offsetOf(int(deep.span)), fmt.Sprintf("spans are nested %d deep", levels))
 	}
 	return nil
 }
@@ -74,7 +74,7 @@ func (t *Thread) placeOnThread(lanes *lanes, span model.Span, index int) (depth 
 	if late <= rounding || shared <= rounding {
 		kind = finding.RoundingOverlap
 	}
-	t.Log.Add(kind, t.offsets.at(index), func() string {
+	t.Log.Add(kind, t.offsetOf(index), func() string {
 		return fmt.Sprintf("%s starts %v before %s ends, and ends %v after it",
 			finding.Quote(t.name(span.Label)), shared, finding.Quote(t.name(parent.label)), span.End-parent.end)
 	})
@@ -101,7 +101,7 @@ func (t *Thread) sort(order []int32, role model.Role) {
 	})
 	for i := 1; i < len(order) && role == model.Thread; i++ {
 		if outer, inner := at(order[i-1]), at(order[i]); outer.Start == inner.Start && order[i-1] > order[i] && inner.Duration() > 0 {
-			t.Log.Say(finding.OutOfOrder, t.offsets.at(int(order[i])), "this span is written before a parent that starts at the same time")
+			t.Log.Say(finding.OutOfOrder, t.offsetOf(int(order[i])), "this span is written before a parent that starts at the same time")
 		}
 	}
 	if !childFirst {

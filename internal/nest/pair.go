@@ -30,7 +30,7 @@ type Input struct {
 type Thread struct {
 	*Input
 	spans   model.List[model.Span] // in the order of their B and X events
-	offsets offsets                // of those events
+	regions []region
 	open    []int32
 	latest  model.Time // of the B and E events
 	deepest deepest
@@ -64,8 +64,7 @@ func (t *Thread) Spans() *model.List[model.Span] { return &t.spans }
 // Complete takes an X event.
 func (t *Thread) Complete(span model.Span, offset int64) {
 	t.hasComplete = true
-	t.spans.Append(span)
-	t.offsets.add(offset)
+	t.add(span, offset)
 }
 
 // Begin takes a B event.
@@ -75,8 +74,7 @@ func (t *Thread) Begin(at model.Time, label model.LabelID, detail model.DetailID
 	}
 	t.latest = at
 	index, depth := int32(t.spans.Len()), int32(len(t.open))
-	t.spans.Append(model.Span{Interval: model.Interval{Start: at, End: at}, Label: label, Detail: detail, Depth: depth, Flags: model.Paired})
-	t.offsets.add(offset)
+	t.add(model.Span{Interval: model.Interval{Start: at, End: at}, Label: label, Detail: detail, Depth: depth, Flags: model.Paired}, offset)
 	if t.irregular {
 		t.marks = append(t.marks, mark{time: at, offset: offset, span: index, label: label})
 		return
@@ -143,7 +141,7 @@ func (t *Thread) turnIrregular() {
 	closeTo := func(depth int) {
 		for ; len(stack) > depth; stack = stack[:len(stack)-1] {
 			index := int(stack[len(stack)-1])
-			end := mark{time: t.spans.At(index).End, offset: t.offsets.at(index), span: isEnd, label: t.spans.At(index).Label}
+			end := mark{time: t.spans.At(index).End, offset: t.offsetOf(index), span: isEnd, label: t.spans.At(index).Label}
 			if t.namelessEnds {
 				end.label = t.Labels.Intern(model.Label{})
 			}
@@ -154,7 +152,7 @@ func (t *Thread) turnIrregular() {
 		if span := t.spans.At(i); span.Flags&model.Paired != 0 {
 			closeTo(int(span.Depth))
 			stack = append(stack, int32(i))
-			t.marks = append(t.marks, mark{time: span.Start, offset: t.offsets.at(i), span: int32(i), label: span.Label})
+			t.marks = append(t.marks, mark{time: span.Start, offset: t.offsetOf(i), span: int32(i), label: span.Label})
 		}
 	}
 	closeTo(len(t.open))
@@ -169,7 +167,7 @@ func (t *Thread) Pair(last model.Time) {
 	for _, index := range t.open {
 		span := t.spans.At(int(index))
 		span.End, span.Flags = last, span.Flags|model.Unfinished
-		t.Log.Add(finding.NeverEnded, t.offsets.at(int(index)), t.describeOpen)
+		t.Log.Add(finding.NeverEnded, t.offsetOf(int(index)), t.describeOpen)
 	}
 }
 
@@ -222,7 +220,7 @@ func (t *Thread) pairMarks() {
 				break
 			}
 			span.End, span.Flags = m.time, span.Flags|model.Unfinished
-			t.Log.Add(finding.EndLost, t.offsets.at(index), func() string {
+			t.Log.Add(finding.EndLost, t.offsetOf(index), func() string {
 				return fmt.Sprintf("%s is still open when %s ends around it", finding.Quote(inner), finding.Quote(name))
 			})
 		}
@@ -243,19 +241,26 @@ func balanced(marks []mark) bool {
 	return depth == 0
 }
 
-// offsets holds growing file offsets in four bytes each.
-type offsets struct {
-	low   model.List[uint32]
-	wraps []int // the index at which each multiple of 2^32 was passed
+// region says that from a span on, offsets have those high bits.
+type region struct {
+	first int
+	high  int64
 }
 
-func (o *offsets) add(offset int64) {
-	for int64(len(o.wraps)) < offset>>32 {
-		o.wraps = append(o.wraps, o.low.Len())
+const placeBits = 24
+
+// add appends a span with its offset, which must not be less than the last.
+func (t *Thread) add(span model.Span, offset int64) {
+	if last := len(t.regions) - 1; last < 0 || t.regions[last].high != offset>>placeBits {
+		t.regions = append(t.regions, region{t.spans.Len(), offset >> placeBits})
 	}
-	o.low.Append(uint32(offset))
+	span.Place = [3]byte{byte(offset), byte(offset >> 8), byte(offset >> 16)}
+	t.spans.Append(span)
 }
 
-func (o *offsets) at(i int) int64 {
-	return int64(sort.SearchInts(o.wraps, i+1))<<32 | int64(*o.low.At(i))
+// offsetOf is where the B or X event of a span starts in the file.
+func (t *Thread) offsetOf(index int) int64 {
+	in := t.regions[sort.Search(len(t.regions), func(i int) bool { return t.regions[i].first > index })-1]
+	low := t.spans.At(index).Place
+	return in.high<<placeBits | int64(low[2])<<16 | int64(low[1])<<8 | int64(low[0])
 }

@@ -53,7 +53,7 @@ func (l *Log) Apply(t *model.Trace) error {
 		for i := range spans {
 			spans[i].Start, spans[i].End = spans[i].Start+rounding, spans[i].End+rounding
 		}
-		spans = intoSilences(spans, silences(best.process))
+		spans = intoSilences(spans, best.process)
 	}
 	replacePauses(best.process, t.Labels, disjoint(spans))
 	best.process.PausesPlaced = true

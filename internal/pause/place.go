@@ -27,7 +27,7 @@ func Place(t *model.Trace) {
 			continue
 		}
 		if pauses := recordedPauses(process, t.Labels); len(pauses) > 0 {
-			replacePauses(process, t.Labels, intoSilences(pauses, silences(process)))
+			replacePauses(process, t.Labels, intoSilences(pauses, process))
 		}
 		process.PausesPlaced = true
 	}
@@ -75,7 +75,14 @@ func replacePauses(process *model.Process, labels *model.Labels, spans []model.S
 
 // intoSilences moves each pause back to the latest silence in which it fits: no thread can write an
 // event while the world is stopped.
-func intoSilences(pauses []model.Span, silent []model.Interval) []model.Span {
+func intoSilences(pauses []model.Span, process *model.Process) []model.Span {
+	shortest := model.Forever
+	for _, pause := range pauses {
+		if pause.Duration() > 0 {
+			shortest = min(shortest, pause.Duration()-rounding)
+		}
+	}
+	silent := silences(process, min(max(shortest, shortestSilence), reach))
 	slices.SortStableFunc(pauses, func(a, b model.Span) int { return cmp.Compare(a.End, b.End) })
 	ceiling := model.Forever
 	for i := len(pauses) - 1; i >= 0; i-- {
@@ -99,11 +106,11 @@ func intoSilences(pauses []model.Span, silent []model.Interval) []model.Span {
 	return disjoint(pauses)
 }
 
-// silences lists, in order, the stretches in which no thread of a process wrote an event.
-func silences(process *model.Process) []model.Interval {
+// silences lists, in order, the stretches of at least that length in which no thread of a process wrote an event.
+func silences(process *model.Process, shortest model.Time) []model.Interval {
 	var busy []model.Interval
 	note := func(at model.Time) {
-		if last := len(busy) - 1; last >= 0 && at >= busy[last].Start && at-busy[last].End < shortestSilence {
+		if last := len(busy) - 1; last >= 0 && at >= busy[last].Start && at-busy[last].End < shortest {
 			busy[last].End = max(busy[last].End, at)
 		} else {
 			busy = append(busy, model.Interval{Start: at, End: at})
@@ -133,7 +140,7 @@ func silences(process *model.Process) []model.Interval {
 	var silent []model.Interval
 	since := -model.Forever
 	for _, b := range busy {
-		if since <= b.Start-shortestSilence {
+		if since <= b.Start-shortest {
 			silent = append(silent, model.Interval{Start: since, End: b.Start})
 		}
 		since = max(since, b.End)

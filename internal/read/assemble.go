@@ -206,9 +206,11 @@ func moveFlows(lanes []*model.Track) {
 // rolesOn lists the roles of a thread's spans, its own first.
 func (a *assembler) rolesOn(t *thread) []model.Role {
 	var roles []model.Role
-	for span := range t.Spans().All() {
-		if role := a.roles[span.Label]; len(roles) == 0 || role != roles[0] && !slices.Contains(roles, role) {
-			roles = append(roles, role)
+	for _, block := range t.Spans().Blocks() {
+		for i := range block {
+			if role := a.roles[block[i].Label]; len(roles) == 0 || role != roles[0] && !slices.Contains(roles, role) {
+				roles = append(roles, role)
+			}
 		}
 	}
 	if len(roles) == 0 {

@@ -23,7 +23,6 @@ type collector struct {
 	members map[string][]byte
 	threads []*thread // in order of first appearance
 	byID    map[string]*thread
-	recent  *thread
 	key     []byte
 	events  int
 	extent  model.Interval
@@ -71,6 +70,8 @@ func (c *collector) Member(key string, value []byte) {
 }
 
 func (c *collector) Events(batch *scan.Batch) error {
+	var t *thread
+	var pid, tid scan.Range // that t was found by
 	for i := range batch.Events {
 		e := &batch.Events[i]
 		offset := batch.Offset(e)
@@ -79,9 +80,8 @@ func (c *collector) Events(batch *scan.Batch) error {
 			c.Log.LostEvents++
 			continue
 		}
-		t := c.recent
-		pid, tid := batch.Bytes(e.Process), batch.Bytes(e.Thread)
-		if t == nil || t.tid != string(tid) || t.pid != string(pid) || t.textIDs || len(tid) == 0 {
+		if e.Thread != tid || e.Process != pid || tid.Empty() || t.textIDs {
+			pid, tid = e.Process, e.Thread
 			var err error
 			if t, err = c.threadOf(batch, e, offset); err != nil {
 				return err
@@ -164,7 +164,6 @@ func (c *collector) threadOf(batch *scan.Batch, e *scan.Event, offset int64) (*t
 			return fmt.Sprintf("pid %s and tid %s are not both integers", finding.Quote(t.pid), finding.Quote(t.tid))
 		})
 	}
-	c.recent = t
 	return t, nil
 }
 
@@ -259,6 +258,9 @@ func (c *collector) takeFlags(detail *model.Detail, offset int64) (flags model.F
 }
 
 func (c *collector) other(t *thread, e *scan.Event, label model.LabelID, detail model.Detail, offset int64) {
+	if e.Phase == model.Counter && c.keep == KeepNothing {
+		return
+	}
 	if e.Phase.IsFlow() {
 		c.noteFlow(e.Phase, detail.Extra, offset)
 	}

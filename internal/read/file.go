@@ -87,7 +87,7 @@ func readFile(s *source.Source, options Options, workers int) *File {
 		for _, track := range f.Trace.Tracks() {
 			f.Spans += track.Spans.Len()
 		}
-		f.Covered = f.Trace.Extent().Duration()
+		f.Covered = max(f.Covered, f.Trace.Extent().Duration())
 	}
 	return f
 }
@@ -158,7 +158,7 @@ func isProfile(what string) error {
 func (f *File) decodeJSON(text io.Reader, head []byte, options Options, workers int) (*model.Trace, error) {
 	c := newCollector(&f.Log, options)
 	summary, err := scan.Scan(text, c, &f.Log, scan.Options{Limits: options.Limits, Workers: workers})
-	f.Events = c.events
+	f.Events, f.Covered = c.events, c.extent.Duration()
 	sampled := c.isCPUProfile() || c.members["stackFrames"] != nil
 	switch {
 	case err != nil:

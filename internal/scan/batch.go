@@ -47,6 +47,7 @@ type Batch struct {
 	offset int64  // of input[0] in the whole text
 	own    []byte // strings after unescaping, and values after compacting
 	extras []byte
+	ids    ids // of the last event
 }
 
 // Bytes is the text of a field.
@@ -64,7 +65,7 @@ func (b *Batch) Extra(e *Event) []byte { return b.extras[e.extra.start:e.extra.e
 func (b *Batch) Offset(e *Event) int64 { return b.offset + int64(e.at) }
 
 func (b *Batch) reset(input []byte, offset int64) {
-	*b = Batch{Events: b.Events[:0], input: input, offset: offset, own: b.own[:0], extras: b.extras[:0]}
+	*b = Batch{Events: b.Events[:0], input: input, offset: offset, own: b.own[:0], extras: b.extras[:0], ids: noIDs}
 }
 
 // ownSince is the Range of what was appended to own after it had that length.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -52,6 +53,43 @@ var quickKeys = func() (table [64]quickKey) {
 	return table
 }()
 
+// phaseKey is `"ph":"`, as the low six bytes of a word.
+const phaseKey uint64 = '"' | 'p'<<8 | 'h'<<16 | '"'<<24 | ':'<<32 | '"'<<40
+
+// ids is the text of a pid and a tid that stand side by side, from the first key to the comma after both.
+// The next event most likely has the same, and then one comparison reads them.
+type ids struct {
+	text            []byte
+	word            uint64 // its first eight bytes
+	process, thread Range
+}
+
+// noIDs matches nothing, since no key starts with a zero byte.
+var noIDs = ids{text: []byte{'"', 0}}
+
+func idsOf(e *Event, input []byte) ids {
+	first, second := e.Process, e.Thread
+	if first.start > second.start {
+		first, second = second, first
+	}
+	// A key between them would take more room than this.
+	const widestGap = uint32(len(`", "tid": "`))
+	if first.Empty() || second.Empty() || second.start >= rewritten || second.start-first.end > widestGap {
+		return noIDs
+	}
+	from := max(e.at, first.start-min(first.start, widestGap))
+	key := bytes.LastIndex(input[from:first.start], []byte(`id":`))
+	end := second.end
+	if input[end] == '"' {
+		end++
+	}
+	start := int(from) + key - len(`"p`)
+	if key < 0 || input[start] != '"' || input[end] != ',' {
+		return noIDs
+	}
+	return ids{input[start : end+1], binary.LittleEndian.Uint64(input[start:]), e.Process, e.Thread}
+}
+
 // eventDepth is how deep the fields of an event lie: in the document, the array and the event.
 const eventDepth = 3
 
@@ -62,7 +100,12 @@ func (p *parser) event(i int) int {
 	own, extras := len(p.own), len(p.extras)
 	if i = p.eventFields(i, e); i < 0 {
 		p.Events, p.own, p.extras = p.Events[:len(p.Events)-1], p.own[:own], p.extras[:extras]
-	} else if len(p.extras) > extras {
+		return i
+	}
+	if e.Thread != p.ids.thread {
+		p.ids = idsOf(e, p.input)
+	}
+	if len(p.extras) > extras {
 		p.extras[extras] = '{'
 		p.extras = append(p.extras, '}')
 		e.extra = Range{uint32(extras), uint32(len(p.extras))}
@@ -82,6 +125,15 @@ func (p *parser) eventFields(i int, e *Event) int {
 		if i+32 <= len(b) {
 			ahead := (*[32]byte)(b[i:])
 			word := binary.LittleEndian.Uint64(ahead[:])
+			// These two move on by a length that is known beforehand, so the processor need not wait for it.
+			if word<<16 == phaseKey<<16 && ahead[6]-'A' < 26 && ahead[7] == '"' && ahead[8] == ',' {
+				e.Phase, i = model.Phase(ahead[6]), i+len(`"ph":"B",`)
+				continue
+			}
+			if ids := &p.ids; word == ids.word && bytes.HasPrefix(b[i:], ids.text) {
+				e.Process, e.Thread, e.Traits, i = ids.process, ids.thread, e.Traits|HasProcess|HasThread, i+len(ids.text)
+				continue
+			}
 			if key := &quickKeys[quickSlot(word)]; word&key.mask == key.word {
 				known = key.field
 				value := key.length & 15

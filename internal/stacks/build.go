@@ -101,6 +101,7 @@ func (a *adder) Enter(call *attribute.Call) {
 	}
 	id := a.tree.Child(parent, a.frames[call.Frame])
 	a.open.Set(call.Slot, id)
+	a.tree.deepest = max(a.tree.deepest, len(a.open))
 	if call.Selected && call.Span.Flags&model.Resumed == 0 {
 		if a.tree.Node(id).Count++; a.options.Entered != nil {
 			a.options.Entered(id)

@@ -32,19 +32,19 @@ type Tree struct {
 	nodes  model.List[Node]
 	// wide finds the children of the few nodes that have many. The rest are searched where they lie,
 	// which is in the cache.
-	wide map[edge]NodeID
+	wide    model.Index
+	deepest int // no stack of spans is deeper
 }
 
-type edge struct {
-	parent NodeID
-	frame  model.LabelID
+func hash(parent NodeID, frame model.LabelID) uint32 {
+	return uint32((uint64(parent)*0xc2b2ae3d27d4eb4f + uint64(frame)) * 0x9e3779b97f4a7c15 >> 32)
 }
 
-const narrow = 8
+const narrow = 16
 
 // NewTree returns a tree with only its root.
 func NewTree() *Tree {
-	t := &Tree{Frames: &model.Labels{}, wide: map[edge]NodeID{}}
+	t := &Tree{Frames: &model.Labels{}}
 	t.nodes.Append(Node{Frame: t.Frames.Intern(model.Label{Category: GroupCategory, Name: "all"})})
 	return t
 }
@@ -74,8 +74,9 @@ func (t *Tree) Children(id NodeID) iter.Seq[NodeID] {
 func (t *Tree) Child(parent NodeID, frame model.LabelID) NodeID {
 	p := t.Node(parent)
 	if p.children > narrow {
-		if id, found := t.wide[edge{parent, frame}]; found {
-			return id
+		is := func(id uint32) bool { node := t.Node(NodeID(id)); return node.Parent == parent && node.Frame == frame }
+		if id, found := t.wide.Find(hash(parent, frame), is); found {
+			return NodeID(id)
 		}
 	} else {
 		for id := p.lastChild; id != Root; {
@@ -92,10 +93,10 @@ func (t *Tree) Child(parent NodeID, frame model.LabelID) NodeID {
 	t.nodes.Append(Node{Frame: frame, Parent: parent, earlierSibling: sibling})
 	if children == narrow+1 {
 		for child := range t.Children(parent) {
-			t.wide[edge{parent, t.Node(child).Frame}] = child
+			t.wide.Add(hash(parent, t.Node(child).Frame), uint32(child))
 		}
 	} else if children > narrow {
-		t.wide[edge{parent, frame}] = id
+		t.wide.Add(hash(parent, frame), uint32(id))
 	}
 	return id
 }
@@ -137,6 +138,9 @@ func (t *Tree) Path(id NodeID) []string {
 // of one deep recursion is quadratic there.
 func (t *Tree) CheckSpelledOut(limits limit.Set) error {
 	const usualDepth = 1000
+	if t.deepest <= usualDepth {
+		return nil
+	}
 	depths := make([]int32, t.Len())
 	deepFrames := 0
 	for id := Root + 1; int(id) < t.Len(); id++ {

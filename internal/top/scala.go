@@ -35,6 +35,7 @@ type scalaState struct {
 	visits     map[rowID]*visits
 	// namesInlines is set by a span that only Scala 3.7.3 and later write.
 	namesInlines bool
+	hasInlining  bool // the phase
 	// isCut is set by a span that was cut before it was read, and so lost its recorded length.
 	isCut bool
 }
@@ -52,7 +53,7 @@ func scalaLens(t *tally, c *call, span *model.Span) {
 	case c.inPause:
 		k = inPauses
 	case category == "phase":
-		c.phase, c.inPhase = c.frame, true
+		c.phase, c.inPhase, t.hasInlining = c.frame, true, t.hasInlining || frame.Name == "inlining"
 		t.join(c, key{table: phaseTable, frame: c.frame})
 		if c.flags&model.Resumed == 0 {
 			t.phaseRun, t.phaseEmpty = t.phaseRun+1, true
@@ -192,9 +193,8 @@ func (t *tally) scalaNotes(table tableID, rows []*Row) (notes []string) {
 		caller := namesCaller(t.frame(t.sum(row.id).frame))
 		callers, macros = callers || caller, macros || !caller
 	}
-	_, hasInlining := t.ids[key{table: phaseTable, frame: t.walker.Frames.Intern(model.Label{Category: "phase", Name: "inlining"})}]
 	switch {
-	case table == fileTable && hasInlining && !t.namesInlines && t.covered[fileTable] > 0:
+	case table == fileTable && t.hasInlining && !t.namesInlines && t.covered[fileTable] > 0:
 		notes = append(notes, "This trace has no span for an inline call. Scala 3.7.3 and later name each one.")
 	case table == macroTable && macros && callers:
 		notes = append(notes, "A row names the macro or inline method, unless it says that it names the caller.")

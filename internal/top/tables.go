@@ -77,6 +77,7 @@ func TableIDs() []string {
 
 func (t *tally) tables(thread model.Time) []*Table {
 	var candidates [len(tableSpecs)][]rowID
+	candidates[definitionTable] = make([]rowID, 0, t.sums.Len()) // nearly all, in a Scala build
 	for id := rowID(1); int(id) < t.sums.Len(); id++ {
 		s := t.sum(id)
 		if s.table == kindTable {
@@ -174,8 +175,8 @@ func (t *tally) best(ids []rowID, order Order, limit int) []rowID {
 
 func (t *tally) newRow(id rowID, thread model.Time) *Row {
 	s := t.sum(id)
-	row := &Row{Self: s.self, Total: s.total, Count: int(s.count), Share: s.total.Share(thread), Max: s.max,
-		Cold: s.first > 0 && s.first >= s.total/4 && s.table != kindTable, id: id}
+	row := &Row{Self: s.self, Total: s.total, Count: int(s.count), Share: s.total.Share(thread), Max: max(s.max, 0),
+		Cold: t.first[id] > s.total/4 && s.table != kindTable, id: id}
 	t.name(row, id)
 	return row
 }
@@ -263,6 +264,6 @@ func (t *tally) addMedians(shown map[rowID]*Row) {
 		}
 	}
 	for id, row := range shown {
-		row.Median = model.Median(times[index[id]])
+		row.Median = model.Median(append(times[index[id]], row.Max))
 	}
 }

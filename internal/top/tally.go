@@ -23,10 +23,10 @@ type key struct {
 // sum is the figures of a row so far.
 type sum struct {
 	key
-	self, total, max model.Time
-	first            model.Time // spent in first uses, in a cold JVM
-	count            int32
-	openIn           segment
+	self, total model.Time
+	max         model.Time // -1 until a span has ended
+	count       int32
+	openIn      segment
 }
 
 // segment numbers the stretches of the stack that re-rooting has made. A span is recursive only if
@@ -79,7 +79,8 @@ type tally struct {
 	walker  *attribute.Walker
 	options Options
 	sums    model.List[sum]
-	ids     map[key]rowID
+	index   model.Index
+	first   map[rowID]model.Time // spent in first uses, in a cold JVM
 	covered [tableCount]model.Time
 	wanted  [tableCount]bool
 
@@ -103,7 +104,7 @@ type tally struct {
 }
 
 func newTally(walker *attribute.Walker, options Options) *tally {
-	t := &tally{walker: walker, options: options, ids: map[key]rowID{}, suspended: map[model.LabelID][]model.Time{},
+	t := &tally{walker: walker, options: options, first: map[rowID]model.Time{}, suspended: map[model.LabelID][]model.Time{},
 		derived: map[derivation]model.LabelID{}, pause: walker.Frames.Intern(model.PauseLabel)}
 	t.sums.Append(sum{})
 	for id, spec := range tableSpecs {
@@ -171,13 +172,15 @@ func (t *tally) text(name string) model.LabelID {
 }
 
 func (t *tally) row(k key) rowID {
-	id, known := t.ids[k]
+	const odd1, odd2 = 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f
+	hash := uint32(((uint64(k.owner)<<32|uint64(k.frame))*odd1 + uint64(k.whole)<<8 + uint64(k.table)) * odd2 >> 32)
+	id, known := t.index.Find(hash, func(id uint32) bool { return t.sum(rowID(id)).key == k })
 	if !known {
-		id = rowID(t.sums.Len())
-		t.ids[k] = id
-		t.sums.Append(sum{key: k})
+		id = uint32(t.sums.Len())
+		t.index.Add(hash, id)
+		t.sums.Append(sum{key: k, max: -1})
 	}
-	return id
+	return rowID(id)
 }
 
 // join makes the span that is being entered a member of a row.
@@ -245,14 +248,21 @@ func (t *tally) Leave(slot attribute.Slot) {
 			continue // an outer span of the row holds this time
 		}
 		if s.total += c.total; c.isFirst {
-			s.first += c.total
+			t.first[m.row] += c.total
 		}
 		if ends && s.table != kindTable {
-			s.max = max(s.max, whole)
-			t.instances.Append(instance{m.row, whole})
+			t.addInstance(m.row, s, whole)
 		}
 	}
 	t.members = t.members[:c.members]
+}
+
+// addInstance keeps every time of a row but the longest, which is its max. So the many rows with one span cost nothing.
+func (t *tally) addInstance(id rowID, s *sum, total model.Time) {
+	if s.max >= 0 {
+		t.instances.Append(instance{id, min(s.max, total)})
+	}
+	s.max = max(s.max, total)
 }
 
 // wholeSpan joins the pieces of a span that was cut before it was read. Pieces of one name resume in

@@ -43,6 +43,7 @@ func Write(w io.Writer, tree *stacks.Tree) error {
 		c.sizes[id]++
 		c.sizes[tree.Node(id).Parent] += c.sizes[id]
 	}
+	c.rank()
 	c.share(stacks.Root, nil)
 	return c.out.Close()
 }
@@ -50,6 +51,7 @@ func Write(w io.Writer, tree *stacks.Tree) error {
 type writer struct {
 	tree  *stacks.Tree
 	names []string
+	ranks []rank  // by frame
 	sizes []int32 // of each subtree
 	out   *output.Ordered
 }
@@ -59,7 +61,28 @@ type writer struct {
 type item struct {
 	node  stacks.NodeID
 	frame model.LabelID
+	rank
 	below bool
+}
+
+// rank is a name's place in sorted order, and that of the last name that starts with it. Only between
+// those can what follows the names change their order.
+type rank struct{ own, reach int32 }
+
+func (c *writer) rank() {
+	order := make([]int32, len(c.names))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int { return strings.Compare(c.names[a], c.names[b]) })
+	c.ranks = make([]rank, len(order))
+	for i, frame := range slices.Backward(order) {
+		reach := int32(i)
+		for int(reach)+1 < len(order) && strings.HasPrefix(c.names[order[reach+1]], c.names[frame]) {
+			reach = c.ranks[order[reach+1]].reach
+		}
+		c.ranks[frame] = rank{int32(i), reach}
+	}
 }
 
 // partSize is about how many stacks one core encodes at a time.
@@ -97,10 +120,10 @@ func (c *writer) sorted(id stacks.NodeID, items []item) []item {
 	for child := range c.tree.Children(id) {
 		node := c.tree.Node(child)
 		if node.Self > 0 {
-			items = append(items, item{child, node.Frame, false})
+			items = append(items, item{child, node.Frame, c.ranks[node.Frame], false})
 		}
 		if !node.IsLeaf() {
-			items = append(items, item{child, node.Frame, true})
+			items = append(items, item{child, node.Frame, c.ranks[node.Frame], true})
 		}
 	}
 	slices.SortFunc(items[start:], c.compare)
@@ -108,16 +131,11 @@ func (c *writer) sorted(id stacks.NodeID, items []item) []item {
 }
 
 func (c *writer) compare(a, b item) int {
-	if a.frame == b.frame && a.below != b.below {
-		if a.below {
-			return 1
-		}
+	switch {
+	case a.reach < b.own, a.own == b.own && !a.below && b.below:
 		return -1
-	}
-	x, y := c.names[a.frame], c.names[b.frame]
-	shared := min(len(x), len(y))
-	if order := strings.Compare(x[:shared], y[:shared]); order != 0 {
-		return order
+	case b.reach < a.own, a.own == b.own && a.below && !b.below:
+		return 1
 	}
 	var first, second [64]byte
 	return bytes.Compare(c.appendItem(first[:0], a), c.appendItem(second[:0], b))
