@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/tracetool/tracetool/internal/combine"
+	"github.com/tracetool/tracetool/internal/flame"
 	"github.com/tracetool/tracetool/internal/limit"
 	"github.com/tracetool/tracetool/internal/stacks"
 )
@@ -58,7 +59,7 @@ func (s *session) fitFlag() cli.Flag {
 func (s *session) lookFlags() []cli.Flag {
 	return under("Flame graph",
 		valueFlag("title", "its heading, as `TEXT` (default: the inputs)", text(&s.view.Title)),
-		valueFlag("width", "its width in `PIXELS` (default: the window's)", number(&s.view.Width, 100, 100_000)),
+		valueFlag("width", "its width in `PIXELS` (default: the window's)", number(&s.view.Width, flame.LeastWidth, 100_000)),
 		switchFlag("icicle", "put the root at the top (default: in a page, but not in an SVG file)", &s.view.Icicle),
 		switchFlag("reverse", "start from the frames that ran, then their callers", &s.view.Reversed))
 }

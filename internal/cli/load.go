@@ -130,11 +130,7 @@ func (s *session) reportDamage(files []*read.File, goingOn bool) (damaged bool) 
 func (s *session) reportRepairs(f *read.File, repairs []*finding.Finding) {
 	f.Locate(repairs)
 	for _, r := range repairs {
-		times := ""
-		if r.Count > 1 {
-			times = fmt.Sprintf(", %s", sheet.Plural(r.Count, "time"))
-		}
-		s.say("%s: %s [%s%s]: %s", r.In(f.Name), r.Message, r.ID, times, r.Repair)
+		s.say("%s", r.Brief(f.Name))
 	}
 	if repairs[0].Severity == finding.Error || f.Log.LostEvents > 0 {
 		s.say("%s: repaired, losing %s; `tracetool validate` gives causes and cures", f.Name, verdict.Loss(f.Log.LostEvents, f.Log.LostBytes))

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -154,23 +153,8 @@ func (s *session) job(args []string, n needs, placed bool) (format.Job, error) {
 	if err != nil {
 		return format.Job{}, err
 	}
-	view := s.view
-	if view.Title == "" {
-		view.Title = title(trace.Inputs())
-	}
 	return format.Job{Trace: trace, Attribution: s.prepare.Options, MinDuration: s.prepare.MinDuration, Limits: s.finder.Limits,
-		Options: page.Options{View: view, GroupBy: s.groups, Top: s.top}}, nil
-}
-
-func title(inputs []string) string {
-	const most = 4
-	switch {
-	case len(inputs) == 0:
-		return "No spans"
-	case len(inputs) > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(inputs[:most-1], ", "), len(inputs)-most+1)
-	}
-	return strings.Join(inputs, ", ")
+		Options: page.Options{View: s.view, GroupBy: s.groups, Top: s.top}}, nil
 }
 
 // deliver writes the output where the user asked, but never over an input, and says how to open it.

@@ -18,6 +18,18 @@ type Finding struct {
 	Place         // empty until Locate has run
 }
 
+// Brief says in one line where in a file the finding is, and what was done about it.
+func (f *Finding) Brief(file string) string {
+	line := fmt.Sprintf("%s: %s [%s", f.In(file), f.Message, f.ID)
+	if f.Count > 1 {
+		line += fmt.Sprintf(", %d times", f.Count)
+	}
+	if f.Repair == "" {
+		return line + "]"
+	}
+	return line + "]: " + f.Repair
+}
+
 // Log collects the findings of one input. The zero value is empty.
 type Log struct {
 	findings []*Finding

@@ -30,6 +30,9 @@ type View struct {
 	Reversed bool
 }
 
+// LeastWidth is the narrowest that a graph can be.
+const LeastWidth = 100
+
 const (
 	usualWidth = 1200
 	margin     = 12

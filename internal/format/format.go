@@ -2,6 +2,7 @@
 package format
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -115,9 +116,23 @@ func (f *Format) Compression(asked output.Compression) output.Compression {
 // Write writes a job, and returns its size before compression.
 func (f *Format) Write(w io.Writer, job Job, compression output.Compression) (int64, error) {
 	job.Trace = prepare.WithoutShort(job.Trace, job.MinDuration, !f.Timeline)
+	if job.Title == "" {
+		job.Title = title(job.Trace.Inputs())
+	}
 	var plain counter
 	err := f.Compression(compression).Write(w, func(w io.Writer) error { return f.write(io.MultiWriter(&plain, w), &job) })
 	return plain.size, err
+}
+
+func title(inputs []string) string {
+	const most = 4
+	switch {
+	case len(inputs) == 0:
+		return "No spans"
+	case len(inputs) > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(inputs[:most-1], ", "), len(inputs)-most+1)
+	}
+	return strings.Join(inputs, ", ")
 }
 
 func (j *Job) walker() *attribute.Walker { return attribute.NewWalker(j.Trace, j.Attribution) }

@@ -42,3 +42,9 @@ func (x *Index) put(slot indexSlot) {
 	}
 	x.slots[i] = slot
 }
+
+// HashPair mixes two numbers into a hash for an Index.
+func HashPair(a, b uint64) uint32 {
+	const odd1, odd2 = 0xc2b2ae3d27d4eb4f, 0x9e3779b97f4a7c15
+	return uint32((a*odd1 + b) * odd2 >> 32)
+}

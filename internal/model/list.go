@@ -14,17 +14,6 @@ type List[T any] struct {
 	length int
 }
 
-// ListOf wraps items without copying them.
-func ListOf[T any](items []T) List[T] {
-	list := List[T]{length: len(items)}
-	for len(items) > 0 {
-		n := min(len(items), blockSize)
-		list.blocks = append(list.blocks, items[:n:n])
-		items = items[n:]
-	}
-	return list
-}
-
 // Len is the number of items.
 func (l *List[T]) Len() int { return l.length }
 
@@ -69,3 +58,6 @@ func (l *List[T]) Where(keep func(*T) bool) List[T] {
 	}
 	return kept
 }
+
+// Clone returns a list with copies of the items.
+func (l *List[T]) Clone() List[T] { return l.Where(func(*T) bool { return true }) }

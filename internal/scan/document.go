@@ -127,6 +127,11 @@ func (d *document) opening(i int) int {
 	next, state, wrapper := i+1, inEvents, arrayWrapper
 	switch d.input[i] {
 	case '[':
+		if first := skipSpace(d.input, i+1); d.state == afterDocument && d.wantsMore(first) {
+			return needMore
+		} else if d.state == afterDocument && (first == len(d.input) || d.input[first] != '{') {
+			return d.lose(i, ^i) // such as sbt's [success]
+		}
 		d.HasEventList = true
 	case '{':
 		end, outcome := d.attempt(i, true)

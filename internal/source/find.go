@@ -4,7 +4,6 @@ package source
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -62,6 +61,13 @@ func (f *Finder) Find(args []string) ([]*Source, error) {
 	return f.found, nil
 }
 
+// FromStream is Find for what is read from r: one source, or the entries of an archive.
+func (f *Finder) FromStream(name string, r io.Reader) ([]*Source, error) {
+	f.found, f.seen = nil, map[string]bool{}
+	err := f.addStream(name, r)
+	return f.found, err
+}
+
 // Close releases the archives and the copies of streams.
 func (f *Finder) Close() {
 	for _, release := range f.cleanUp {
@@ -81,7 +87,7 @@ func splitLabel(arg string) (label, name string) {
 const stdinName = "stdin"
 
 func (f *Finder) addNamed(name string) error {
-	if name == "-" {
+	if name == "-" && f.Stdin != nil {
 		return f.addStream(stdinName, f.Stdin)
 	}
 	names := []string{name}
@@ -235,10 +241,4 @@ func (f *Finder) addArchive(name, onDisk string, file io.ReaderAt, size int64) {
 		}
 		f.add(&Source{Name: name + "/" + entry.Name, Path: onDisk, Size: int64(entry.UncompressedSize64), Searched: true, open: entry.Open})
 	}
-}
-
-// FromBytes is a source that lies in memory.
-func FromBytes(name string, data []byte, limits limit.Set) *Source {
-	return &Source{Name: name, Size: int64(len(data)), limits: limits,
-		open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }

@@ -28,6 +28,9 @@ type Options struct {
 	Entered func(NodeID)
 }
 
+// AsIs is the Spell of a format that keeps names as they are, and knows no categories.
+func AsIs(name string) string { return name }
+
 // Builder adds the tracks of one trace to a tree.
 type Builder struct {
 	tree    *Tree

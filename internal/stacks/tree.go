@@ -37,7 +37,7 @@ type Tree struct {
 }
 
 func hash(parent NodeID, frame model.LabelID) uint32 {
-	return uint32((uint64(parent)*0xc2b2ae3d27d4eb4f + uint64(frame)) * 0x9e3779b97f4a7c15 >> 32)
+	return model.HashPair(uint64(parent), uint64(frame))
 }
 
 const narrow = 16

@@ -27,8 +27,36 @@ var kindNames = [kindCount]string{
 	"(no finer span)", "type checking definitions", "implicit searches", "macro and inline expansions", "completing lazy types", "GC pauses",
 }
 
+// spanClass is what scalac's span is, looked up in one byte rather than by its text.
+type spanClass uint8
+
+const (
+	otherSpan spanClass = iota
+	phaseSpan
+	lazySpan
+	fileSpan
+	completionSpan
+	definitionSpan
+	implicitSpan
+	macroSpan
+	inlineSpan
+)
+
+var spanClasses = map[string]spanClass{
+	"phase": phaseSpan, "file": fileSpan, "completion": completionSpan, "typecheck": definitionSpan,
+	"implicit": implicitSpan, "macro": macroSpan, "inline": inlineSpan,
+}
+
+func classOf(frame *model.Label) spanClass {
+	if producer.Scalac.Lazy(frame) {
+		return lazySpan
+	}
+	return spanClasses[frame.Category]
+}
+
 // scalaState is what scalaLens remembers between spans.
 type scalaState struct {
+	classes    []spanClass // by frame
 	kinds      [kindCount]rowID
 	phaseRun   int  // counts the phases entered
 	phaseEmpty bool // the current one has met no file yet
@@ -47,27 +75,27 @@ type visits struct {
 }
 
 func scalaLens(t *tally, c *call, span *model.Span) {
-	frame, k := t.frame(c.frame), noFinerSpan
+	k := noFinerSpan
 	t.isCut = t.isCut || c.flags&model.Resumed != 0
-	switch category := frame.Category; {
+	switch class := t.classes[c.frame]; {
 	case c.inPause:
 		k = inPauses
-	case category == "phase":
-		c.phase, c.inPhase, t.hasInlining = c.frame, true, t.hasInlining || frame.Name == "inlining"
+	case class == phaseSpan:
+		c.phase, c.inPhase, t.hasInlining = c.frame, true, t.hasInlining || t.frame(c.frame).Name == "inlining"
 		t.join(c, key{table: phaseTable, frame: c.frame})
 		if c.flags&model.Resumed == 0 {
 			t.phaseRun, t.phaseEmpty = t.phaseRun+1, true
 		}
-	case frame.Name == producer.LazyMark:
+	case class == lazySpan:
 		c.inLazy, c.file, c.owner, c.site, k = true, 0, 0, 0, inCompletions
-	case category == "file":
-		if t.enterFile(c, frame.Name, span); c.inLazy {
+	case class == fileSpan:
+		if t.enterFile(c, span); c.inLazy {
 			k = inCompletions
 		}
-	case category == "completion":
+	case class == completionSpan:
 		k, c.owner = inCompletions, t.joinFirst(c, key{table: completionTable, owner: c.file, frame: c.frame})
 		c.site = c.owner
-	case category == "typecheck":
+	case class == definitionSpan:
 		k, c.owner = inDefinitions, t.joinFirst(c, key{table: definitionTable, owner: c.owner, frame: c.frame})
 		if !c.inMacro {
 			c.site = c.owner
@@ -75,12 +103,12 @@ func scalaLens(t *tally, c *call, span *model.Span) {
 		if t.options.Match != nil && c.inPhase {
 			t.join(c, key{table: partTable, whole: c.owner, frame: c.phase})
 		}
-	case category == "implicit":
+	case class == implicitSpan:
 		k = inImplicits
 		t.joinSite(c, t.joinFirst(c, key{table: implicitTable, frame: c.frame}))
-	case category == "macro" || category == "inline":
+	case class == macroSpan || class == inlineSpan:
 		row := key{table: macroTable, frame: c.frame}
-		if k, t.namesInlines = inExpansions, t.namesInlines || category == "inline"; namesCaller(frame) {
+		if k, t.namesInlines = inExpansions, t.namesInlines || class == inlineSpan; namesCaller(t.frame(c.frame)) {
 			row.owner = c.file
 			c.owner = t.joinFirst(c, row)
 		} else {
@@ -104,8 +132,8 @@ func isSource(name string) bool {
 	return strings.HasSuffix(name, ".scala") || strings.HasSuffix(name, ".java") || strings.HasSuffix(name, ".sc")
 }
 
-func (t *tally) enterFile(c *call, name string, span *model.Span) {
-	if c.inLazy && !isSource(name) {
+func (t *tally) enterFile(c *call, span *model.Span) {
+	if c.inLazy && !isSource(t.frame(c.frame).Name) {
 		c.file = t.row(key{table: placeTable, frame: c.frame}) // a class file is a place, but nothing to fix
 		c.owner, c.site = c.file, c.file
 		return

@@ -23,10 +23,11 @@ type key struct {
 // sum is the figures of a row so far.
 type sum struct {
 	key
-	self, total model.Time
-	max         model.Time // -1 until a span has ended
-	count       int32
-	openIn      segment
+	self, total        model.Time
+	max                model.Time // -1 until a span has ended
+	count              int32
+	openIn             segment
+	lastOwned, earlier rowID
 }
 
 // segment numbers the stretches of the stack that re-rooting has made. A span is recursive only if
@@ -107,6 +108,7 @@ func newTally(walker *attribute.Walker, options Options) *tally {
 	t := &tally{walker: walker, options: options, first: map[rowID]model.Time{}, suspended: map[model.LabelID][]model.Time{},
 		derived: map[derivation]model.LabelID{}, pause: walker.Frames.Intern(model.PauseLabel)}
 	t.sums.Append(sum{})
+	t.classes = model.PerLabel(walker.Frames, classOf)
 	for id, spec := range tableSpecs {
 		t.wanted[id] = len(options.Tables) == 0 || slices.Contains(options.Tables, spec.id)
 	}
@@ -171,16 +173,34 @@ func (t *tally) text(name string) model.LabelID {
 	return t.walker.Frames.Intern(model.Label{Name: name})
 }
 
+// row finds or makes a row. The first few of each owner are chained to it, since those lie near it in
+// memory, and the index is too large for the cache.
 func (t *tally) row(k key) rowID {
-	const odd1, odd2 = 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f
-	hash := uint32(((uint64(k.owner)<<32|uint64(k.frame))*odd1 + uint64(k.whole)<<8 + uint64(k.table)) * odd2 >> 32)
-	id, known := t.index.Find(hash, func(id uint32) bool { return t.sum(rowID(id)).key == k })
-	if !known {
-		id = uint32(t.sums.Len())
-		t.index.Add(hash, id)
-		t.sums.Append(sum{key: k, max: -1})
+	const mostChained = 12
+	chained := 0
+	if k.owner != 0 {
+		for id := t.sum(k.owner).lastOwned; id != 0; chained++ {
+			s := t.sum(id)
+			if s.key == k {
+				return id
+			}
+			id = s.earlier
+		}
 	}
-	return rowID(id)
+	next := rowID(t.sums.Len())
+	if owner := t.sum(k.owner); k.owner != 0 && chained < mostChained {
+		earlier := owner.lastOwned
+		owner.lastOwned = next
+		t.sums.Append(sum{key: k, max: -1, earlier: earlier})
+		return next
+	}
+	hash := model.HashPair(uint64(k.owner)<<32|uint64(k.frame), uint64(k.whole)<<8|uint64(k.table))
+	if id, known := t.index.Find(hash, func(id uint32) bool { return t.sum(rowID(id)).key == k }); known {
+		return rowID(id)
+	}
+	t.index.Add(hash, uint32(next))
+	t.sums.Append(sum{key: k, max: -1})
+	return next
 }
 
 // join makes the span that is being entered a member of a row.

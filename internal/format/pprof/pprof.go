@@ -36,7 +36,7 @@ type part struct {
 // Write writes the walker's trace, uncompressed, with each sample labelled by input, process and thread.
 func Write(w io.Writer, walker *attribute.Walker, groups []stacks.Group, limits limit.Set) error {
 	tree := stacks.NewTree()
-	builder := stacks.NewBuilder(tree, walker, stacks.Options{GroupBy: groups, Spell: func(name string) string { return name }})
+	builder := stacks.NewBuilder(tree, walker, stacks.Options{GroupBy: groups, Spell: stacks.AsIs})
 	var parts []part
 	for process, track := range walker.Trace.Tracks() {
 		if track.Counts() {

@@ -1,0 +1,61 @@
+package trace_test
+
+import (
+	"fmt"
+	"log"
+	"strings"
+	"time"
+
+	"github.com/tracetool/tracetool/trace"
+)
+
+func ExampleOpen() {
+	build, err := trace.Open("../testdata/scalac/shop")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for span := range build.Spans() {
+		if span.Name == "typer" {
+			fmt.Println(span.Input, span.Duration.Round(time.Millisecond))
+		}
+	}
+	// Output:
+	// api 2.359s
+	// app 930ms
+	// core 3.276s
+}
+
+func ExampleRead() {
+	cut := `[{"name":"link","ph":"B","pid":1,"tid":1,"ts":0},
+{"name":"strip","ph":"X","pid":1,"tid":1,"ts":5,"dur":20},
+{"name":"li`
+	t, err := trace.Read(strings.NewReader(cut), "cut.json")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(strings.Join(t.Repairs(), "\n"))
+	// Output:
+	// cut.json:1:2: still open when the trace stops: "link" [never-ended]: ended at the input's last time, and marked
+	// cut.json:3:12: the file ends in the middle of an event [truncated]: kept every whole event
+}
+
+func ExampleTrace_Stacks() {
+	t, err := trace.Open("../testdata/cases/pause-inside-a-span/in")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, attribution := range []trace.Attribution{trace.Attributed, trace.Raw} {
+		for stack, self := range t.Stacks(attribution) {
+			fmt.Println(stack, self)
+		}
+		fmt.Println("--")
+	}
+	// Output:
+	// [scalac typer] 11ms
+	// [scalac typer a] 19ms
+	// [GC pause G1 Young Generation] 20ms
+	// --
+	// [scalac typer] 11ms
+	// [scalac typer a] 39ms
+	// --
+}
