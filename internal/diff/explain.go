@@ -16,7 +16,8 @@ type explainer struct {
 	totals    [][]model.Time // by run, then node
 	explained map[stacks.NodeID]series
 	claimed   map[stacks.NodeID]bool
-	found     []explanation
+	found     []*explanation
+	below     map[stacks.NodeID][]*explanation // those of a single stack, by its parent
 }
 
 // explanation is one frame, in one stack or in several.
@@ -24,7 +25,8 @@ type explanation struct {
 	nodes []stacks.NodeID // the largest change first
 	times series
 	verdict
-	partial bool // deeper frames explain the rest
+	partial  bool // deeper frames explain the rest
+	absorbed bool // by its parent's
 }
 
 func (e *explainer) total(id stacks.NodeID) series {
@@ -56,7 +58,13 @@ func (e *explainer) explain() []explanation {
 	for _, group := range groups {
 		e.explainFrame(group.nodes)
 	}
-	return e.found
+	var found []explanation
+	for _, x := range e.found {
+		if !x.absorbed {
+			found = append(found, *x)
+		}
+	}
+	return found
 }
 
 // groupByFrame gathers the stacks that end in each frame, and in which it is not a recursion. What lies
@@ -92,6 +100,7 @@ func (e *explainer) explainFrame(nodes []stacks.NodeID) {
 	var singles []explanation
 	var inSingles float64
 	for _, id := range nodes {
+		e.absorbChildren(id)
 		if one, ok := e.consider([]stacks.NodeID{id}); ok {
 			singles, inSingles = append(singles, one), inSingles+one.change
 		}
@@ -136,6 +145,13 @@ func (e *explainer) consider(nodes []stacks.NodeID) (explanation, bool) {
 		return x, false
 	}
 	x.verdict = e.judge(x.times)
+	if !x.standsOut && len(nodes) > 2 && e.known && math.Abs(x.change) >= e.floor && e.Tree.Frame(nodes[0]).Category == "file" {
+		var phases []series
+		for _, id := range nodes {
+			phases = append(phases, e.rest(id))
+		}
+		x.standsOut = e.consistent(phases, x.change)
+	}
 	// With no repetitions, a change that is large for the build and for its row is still worth a look.
 	notable := !e.known && math.Abs(after-before) >= max(float64(e.totals[0][stacks.Root])/200, before/20)
 	return x, x.standsOut || notable && after != before
@@ -147,13 +163,43 @@ func (e *explainer) claim(x explanation) {
 		rest := e.rest(id)
 		before, after := e.medians(rest)
 		changes[id], e.claimed[id] = math.Abs(after-before), true
-		for above := id; above != stacks.Root; {
-			if above = e.Tree.Node(above).Parent; e.explained[above] == nil {
-				e.explained[above] = make(series, len(e.runs))
-			}
-			e.explained[above].add(rest, 1)
-		}
+		e.explainAbove(id, rest, 1)
 	}
 	slices.SortStableFunc(x.nodes, func(a, b stacks.NodeID) int { return cmp.Compare(changes[b], changes[a]) })
-	e.found = append(e.found, x)
+	e.found = append(e.found, &x)
+	if kind, parent := kindOf(e.medians(x.times)), e.Tree.Node(x.nodes[0]).Parent; len(x.nodes) == 1 && (kind == Grew || kind == Shrank) {
+		e.below[parent] = append(e.below[parent], &x)
+	}
+}
+
+func (e *explainer) explainAbove(id stacks.NodeID, times series, sign float64) {
+	for id != stacks.Root {
+		if id = e.Tree.Node(id).Parent; e.explained[id] == nil {
+			e.explained[id] = make(series, len(e.runs))
+		}
+		if e.explained[id].add(times, sign); math.Abs(slices.Max(e.explained[id])) < 1 {
+			delete(e.explained, id)
+		}
+	}
+}
+
+// absorbChildren takes back the changes of a stack's children if it changed and none of them is more than a
+// small part of that. A phase that slowed for every file is one change.
+func (e *explainer) absorbChildren(id stacks.NodeID) {
+	children := e.below[id]
+	if len(children) == 0 {
+		return
+	}
+	times := e.rest(id)
+	for _, child := range children {
+		times.add(child.times, 1)
+	}
+	whole := e.judge(times)
+	if !whole.standsOut || slices.ContainsFunc(children, func(x *explanation) bool { share := x.change / whole.change; return share < 0 || share > 0.2 }) {
+		return
+	}
+	for _, child := range children {
+		child.absorbed = true
+		e.explainAbove(child.nodes[0], child.times, -1)
+	}
 }

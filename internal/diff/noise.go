@@ -31,7 +31,7 @@ type peerGroup struct{ size, spread float64 }
 const (
 	falseAlarms = 0.01 // the chance of any, in one comparison
 	peerCount   = 64
-	fewestPeers = 20
+	fewestPeers = 12
 )
 
 func newNoise(c *Comparison, totals [][]model.Time) *noise {
@@ -60,16 +60,13 @@ func newNoise(c *Comparison, totals [][]model.Time) *noise {
 			if !n.known { // all that shows noise is how far the rows disagree
 				spread = math.Abs(after/n.drift-before) / math.Sqrt2
 			}
-			rows = append(rows, peerGroup{max(before, after), spread / max(before, after)})
+			rows = append(rows, peerGroup{max(before, after), spread / n.scale(max(before, after))})
 		}
 	}
 	n.sigmas = math.Sqrt2 * math.Erfinv(1-falseAlarms/float64(len(rows)+1))
 	n.groupPeers(rows)
-	wholeSpread := n.spread(overall) / before
-	if !n.known {
-		wholeSpread = n.peerSpread(whole)
-	}
-	n.uniform = c.apart(overall) && math.Abs(n.drift-1) > n.detectable(max(wholeSpread, n.peerSpread(whole)/2))
+	wholeSpread := max(n.spread(overall)/before, n.peerSpread(whole)/max(whole, 1))
+	n.uniform = n.mostlyApart(overall, n.drift-1) && math.Abs(n.drift-1) > n.detectable(wholeSpread)
 	return n
 }
 
@@ -105,9 +102,15 @@ func (n *noise) runSpeeds() series {
 
 func (n *noise) groupPeers(rows []peerGroup) {
 	slices.SortStableFunc(rows, func(a, b peerGroup) int { return cmp.Compare(a.size, b.size) })
-	for end := len(rows); end >= fewestPeers; end -= peerCount {
+	// Large rows are few and differ most in size, so their groups are smaller. With no repetitions, though, the
+	// ancestors of a real change would pass for noise in a small group.
+	count := peerCount
+	if n.known {
+		count = fewestPeers
+	}
+	for end := len(rows); end >= fewestPeers; end, count = end-count, min(2*count, peerCount) {
 		var spreads []float64
-		for _, row := range rows[max(0, end-peerCount):end] {
+		for _, row := range rows[max(0, end-count):end] {
 			spreads = append(spreads, row.spread)
 		}
 		slices.Sort(spreads)
@@ -116,11 +119,21 @@ func (n *noise) groupPeers(rows []peerGroup) {
 	slices.Reverse(n.peers)
 }
 
+// peerSpread is the standard deviation that is usual for a row of that size.
 func (n *noise) peerSpread(size float64) float64 {
 	if len(n.peers) == 0 {
 		return 0
 	}
-	return n.peers[sort.Search(len(n.peers)-1, func(i int) bool { return n.peers[i].size >= size })].spread
+	return n.peers[sort.Search(len(n.peers)-1, func(i int) bool { return n.peers[i].size >= size })].spread * n.scale(size)
+}
+
+// scale is how a spread grows with a row's size, among its peers. A row is a sum of parts, so with the
+// square root; but with no repetitions a run's uneven speed is in it too, and that grows in proportion.
+func (n *noise) scale(size float64) float64 {
+	if n.known {
+		return math.Sqrt(size)
+	}
+	return size
 }
 
 // spread estimates a standard deviation from the differences between runs of one side. It takes their
@@ -153,10 +166,7 @@ type verdict struct {
 }
 
 func (n *noise) judge(times series) verdict {
-	even := make(series, len(times))
-	for i := range even {
-		even[i] = times[i] / n.speeds[i]
-	}
+	even := n.even(times)
 	before, after := n.medians(even)
 	// A change must show whether or not the drift is put down to the machine.
 	v := verdict{change: after - before}
@@ -167,9 +177,40 @@ func (n *noise) judge(times series) verdict {
 	}
 	// What a row gained is no sign of how much it varies, so its peers are those of its smaller size.
 	size := max(min(before, after), math.Abs(v.change)/4)
-	v.detectable = max(n.floor, n.detectable(max(n.spread(even), size*n.peerSpread(size))))
+	v.detectable = max(n.floor, n.detectable(max(n.spread(even), n.peerSpread(size))))
 	v.standsOut = math.Abs(v.change) >= v.detectable && v.change != 0 && n.mostlyApart(even, v.change)
 	return v
+}
+
+// consistent reports whether the parts of a sum moved in that direction together. Each part is weighed by
+// its steadiness, so that many small sure changes are not lost beside one noisy part.
+func (n *noise) consistent(parts []series, direction float64) bool {
+	const most = 3 // standard deviations that one figure can contribute
+	scores := make(series, len(n.runs))
+	for _, part := range parts {
+		even := n.even(part)
+		for i := n.split; i < len(even); i++ {
+			even[i] /= n.drift
+		}
+		before, after := n.medians(even)
+		size := min(before, after)
+		spread := max(n.spread(even), n.peerSpread(size), n.floor/20, 1)
+		for i, time := range even {
+			scores[i] += max(-most, min(most, (time-(before+after)/2)/spread))
+		}
+	}
+	before, after := n.medians(scores)
+	least := n.detectable(max(n.spread(scores), math.Sqrt(float64(len(parts)))))
+	return math.Copysign(1, direction)*(after-before) >= least && n.apart(scores)
+}
+
+// even allows for the runs that were slow as a whole.
+func (n *noise) even(times series) series {
+	even := make(series, len(times))
+	for i := range even {
+		even[i] = times[i] / n.speeds[i]
+	}
+	return even
 }
 
 // mostlyApart reports whether at least four in five pairs of runs, one of each side, differ in that direction.
@@ -188,7 +229,7 @@ func (n *noise) mostlyApart(s series, direction float64) bool {
 // smallest is the least change that could stand out: that of a row that is new.
 func (n *noise) smallest() model.Time {
 	size := max(n.floor, 1)
-	for steps := 0; size < n.detectable(size/4*n.peerSpread(size/4)) && steps < 200; steps++ {
+	for steps := 0; size < n.detectable(n.peerSpread(size/4)) && steps < 200; steps++ {
 		size *= 1.1
 	}
 	return model.Time(size)

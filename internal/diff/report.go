@@ -83,7 +83,8 @@ func (c *Comparison) Report() *Report {
 		totals = append(totals, c.Tree.SumUp(slices.Clone(r.self)))
 	}
 	n := newNoise(c, totals)
-	e := &explainer{noise: n, totals: totals, explained: map[stacks.NodeID]series{}, claimed: map[stacks.NodeID]bool{}}
+	e := &explainer{noise: n, totals: totals, explained: map[stacks.NodeID]series{}, claimed: map[stacks.NodeID]bool{},
+		below: map[stacks.NodeID][]*explanation{}}
 	r := &Report{Version: 1, BeforeRuns: c.split, AfterRuns: len(c.runs) - c.split, NoiseKnown: n.known,
 		Changes: []Change{}, Counts: c.countChanges(), Warnings: c.warmth()}
 	found := e.explain()
@@ -153,16 +154,16 @@ func (e *explainer) change(x explanation) Change {
 	return change
 }
 
-// regression sums the slowdowns that stand out. What appeared is offset by what vanished beside it, since
+// regression sums the slowdowns that stand out. What appeared is offset by what vanished in its category, since
 // that is a change of name.
 func (e *explainer) regression(found []explanation) model.Time {
 	var sum float64
-	renamed := map[stacks.NodeID]float64{}
+	renamed := map[string]float64{}
 	for _, x := range found {
 		switch kind := kindOf(e.medians(x.times)); {
 		case !x.standsOut:
 		case kind == Appeared || kind == Vanished:
-			renamed[e.Tree.Node(x.nodes[0]).Parent] += x.change
+			renamed[e.Tree.Frame(x.nodes[0]).Category] += x.change
 		default:
 			sum += max(0, x.change)
 		}

@@ -158,6 +158,14 @@ func isProfile(what string) error {
 func (f *File) decodeJSON(text io.Reader, head []byte, options Options, workers int) (*model.Trace, error) {
 	c := newCollector(&f.Log, options)
 	summary, err := scan.Scan(text, c, &f.Log, scan.Options{Limits: options.Limits, Workers: workers})
+	if err == nil && c.events == 0 && summary.StrayKey != "" && !summary.HasEventList {
+		var again *source.Text
+		if again, err = f.Open(nil); err == nil {
+			defer again.Close()
+			f.Log = finding.Log{}
+			summary, err = scan.Scan(again, c, &f.Log, scan.Options{Limits: options.Limits, Workers: workers, EventsKey: summary.StrayKey})
+		}
+	}
 	f.Events, f.Covered = c.events, c.extent.Duration()
 	sampled := c.isCPUProfile() || c.members["stackFrames"] != nil
 	switch {

@@ -43,26 +43,29 @@ const needMore = -1
 // was cut into chunks: a step that meets the end of a chunk is tried again with more.
 type document struct {
 	parser
-	mender  mender
-	mended  parser
-	sink    Sink
-	log     *finding.Log
-	limits  limit.Set
-	final   bool // no input follows this chunk
-	err     error
-	state   state
-	gap     gap
-	wrapper wrapper
-	comma   int64 // where the last one was
-	damage  damage
-	wasted  int64 // bytes read in vain, by attempts that failed
+	mender    mender
+	mended    parser
+	sink      Sink
+	log       *finding.Log
+	limits    limit.Set
+	eventsKey string
+	final     bool // no input follows this chunk
+	err       error
+	state     state
+	gap       gap
+	wrapper   wrapper
+	comma     int64 // where the last one was
+	damage    damage
+	wasted    int64 // bytes read in vain, by attempts that failed
 	Summary
 }
 
 // Summary is what Scan saw of the text as a whole.
 type Summary struct {
 	HasEventList bool // there was an array where events belong, even if it held none
-	sawEvent     bool
+	// StrayKey names another member that holds what look like events, as one does whose key was damaged.
+	StrayKey string
+	sawEvent bool
 }
 
 // feed takes input that starts at offset, and returns how much of it is dealt with.
@@ -263,7 +266,10 @@ func (d *document) member(i int) int {
 		return d.lose(i, start)
 	}
 	key := jsontext.Text(d.input[i:keyEnd])
-	if key == eventsKey && start < len(d.input) && d.input[start] == '[' {
+	if key == d.eventsKey && start < len(d.input) && d.input[start] == '[' {
+		if key != eventsKey {
+			d.log.Say(finding.Syntax, d.at(i), "the events are not under the key "+eventsKey)
+		}
 		d.took(i)
 		d.state, d.gap, d.wrapper, d.HasEventList = inEvents, atOpening, objectWrapper, true
 		return start + 1
@@ -288,6 +294,9 @@ func (d *document) member(i int) int {
 	}
 	d.took(i)
 	d.flush()
+	if d.mended.reset(value, 0); value[0] == '[' && value[skipSpace(value, 1)] == '{' && d.mended.event(skipSpace(value, 1)) >= 0 && d.mended.Events[0].plausible() {
+		d.StrayKey = key
+	}
 	d.sink.Member(key, appendCompact(nil, value))
 	return end
 }

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -16,6 +17,8 @@ type Options struct {
 	Limits    limit.Set
 	Workers   int
 	ChunkSize int // 0 for one that stays in a core's cache
+	// EventsKey, if not empty, is a member of the top-level object that stands for traceEvents.
+	EventsKey string
 }
 
 const usualChunkSize = 256 << 10
@@ -32,7 +35,7 @@ func Scan(text io.Reader, sink Sink, log *finding.Log, options Options) (Summary
 	}
 	d := documents.Get().(*document)
 	defer documents.Put(d)
-	*d = document{parser: parser{Batch: d.Batch}, sink: sink, log: log, limits: options.Limits}
+	*d = document{parser: parser{Batch: d.Batch}, sink: sink, log: log, limits: options.Limits, eventsKey: cmp.Or(options.EventsKey, eventsKey)}
 	nesting := options.Limits.Nesting
 	d.maxNesting, d.mended.maxNesting, d.mender.strict.maxNesting = nesting, nesting, nesting
 	s.document = d

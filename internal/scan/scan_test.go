@@ -92,7 +92,7 @@ func FuzzScan(f *testing.F) {
 				t.Fatalf("an event is not valid: %+v", e)
 			}
 		}
-		if whole.Open {
+		if whole.Open && !whole.Damaged {
 			text = append(bytes.TrimSuffix(bytes.TrimRight(bytes.Clone(text), " \t\r\n"), []byte(",")), ']')
 		}
 		switch valid := json.Valid(text) && utf8.Valid(text); {

@@ -1,0 +1,42 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestCases(t *testing.T) {
+	rows := strings.Split(strings.TrimSpace(string(content(t, testdata("cases/cases.tsv")))), "\n")[1:]
+	for _, row := range rows {
+		cells := strings.Split(row, "\t")
+		t.Run(cells[0], func(t *testing.T) {
+			input, verdict := testdata("cases/"+cells[0]+"/in"), cells[1]
+			if entries, _ := os.ReadDir(input); len(entries) == 1 {
+				input = filepath.Join(input, entries[0].Name())
+			}
+			if want, fixed := map[string]int{"valid": 0, "damaged": 1}[verdict]; fixed {
+				equal(t, "validate's status", try("validate", input).status, want)
+			}
+			got := try("convert", "--to", "collapsed", input)
+			if verdict != "either" {
+				equal(t, "tells of a repair", got.stderr != "", verdict == "damaged")
+			}
+			want, err := os.ReadFile(testdata("cases/" + cells[0] + "/want.folded"))
+			equal(t, "stacks", got.stdout, string(want))
+			if equal(t, "refused", got.status == 1, err != nil); err == nil {
+				checkLaws(t, input)
+			}
+		})
+	}
+}
+
+// Every release must go on reading what each earlier one wrote.
+func TestFormat1StillOpens(t *testing.T) {
+	for _, name := range []string{"merged", "split"} {
+		path := testdata("format-1/" + name + ".json")
+		run(t, "validate", "--strict", path)
+		equal(t, name, folded(t, "--group-by", "input,process,thread", path), string(content(t, testdata("format-1/want.folded"))))
+	}
+}
