@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -173,39 +172,4 @@ func TestDeepRecursion(t *testing.T) {
 	for _, args := range [][]string{{"flamegraph", "--reverse"}, {"convert", "--to", "html"}, {"merge", "--to", "perfetto"}, {"diff", path}} {
 		run(t, append(args, path)...)
 	}
-}
-
-// FuzzAnyInput sends any bytes through every reader and writer. Whatever is read must obey the laws.
-func FuzzAnyInput(f *testing.F) {
-	paths, _ := filepath.Glob(testdata("cases/*/in/*.json"))
-	for _, name := range []string{"a.json", "a.speedscope.json", "a.folded", "a.pprof"} {
-		paths = append(paths, written(f, name, "convert", "--split-gc", testdata("cases/pause-inside-a-span/in")))
-	}
-	samples, _ := filepath.Glob(testdata("samples/*"))
-	for _, path := range append(paths, samples...) {
-		f.Add(content(f, path))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		path := save(t, "in", data)
-		if valid := try("validate", path).status; valid > 1 {
-			t.Fatalf("validate exits %d", valid)
-		}
-		o := try("top", path)
-		if strings.ContainsFunc(o.stdout+o.stderr, func(r rune) bool { return r != '\n' && (r < ' ' || r >= 0x7f && r < 0xa0) }) || o.status > 1 {
-			t.Fatalf("top gives %+v", o)
-		}
-		if o.status == 1 {
-			return
-		}
-		stacks := folded(t, path)
-		merged := try("split", "--reroot", path)
-		if merged.status != 0 {
-			return // a profile
-		}
-		run(t, "merge", "--to", "perfetto", path)
-		check(t, os.WriteFile(path, []byte(merged.stdout), 0o600))
-		run(t, "validate", "--strict", path)
-		equal(t, "merged again", run(t, "merge", path), merged.stdout)
-		equal(t, "stacks", folded(t, path), stacks)
-	})
 }

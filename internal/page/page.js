@@ -48,7 +48,7 @@ function drawSwitches() {
 }
 
 function openSpeedscope() {
-  open(`${data.viewers.speedscope}#profileURL=${encodeURIComponent(new URL('profile.speedscope.json', location.href))}`, '_blank', 'noopener');
+  open(`${data.viewers.speedscope}#profileURL=${encodeURIComponent(new URL('profile.speedscope.json', location.href))}`);
 }
 
 // Perfetto takes a trace by message, once it answers a ping.

@@ -153,7 +153,7 @@ func (a *assembler) addTracks(t *thread) error {
 	} else if !annotated {
 		roles = a.rolesOn(t)
 	}
-	if own.Name == "" {
+	if own.Name == "" && !annotated {
 		own.Name = a.nameThread(t, roles[0])
 	}
 	own.Role, t.track = roles[0], own

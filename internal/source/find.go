@@ -204,10 +204,17 @@ func (f *Finder) addStream(name string, stream io.Reader) error {
 	case isZip(copied):
 		f.addArchive(name, onDisk, copied, size)
 	default:
-		f.add(&Source{Name: name, Path: onDisk, Size: size,
-			open: func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(copied, 0, size)), nil }})
+		s := At(name, copied, size, f.Limits)
+		s.Path = onDisk
+		f.add(s)
 	}
 	return nil
+}
+
+// At is a source whose bytes are already at hand.
+func At(name string, data io.ReaderAt, size int64, limits limit.Set) *Source {
+	return &Source{Name: name, Size: size, limits: limits,
+		open: func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(data, 0, size)), nil }}
 }
 
 func isZip(file io.ReaderAt) bool {

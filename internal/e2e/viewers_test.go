@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"bufio"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+)
+
+func serve(t *testing.T, folder string) string {
+	t.Helper()
+	files := http.FileServer(http.Dir(folder))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		files.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL + "/"
+}
+
+func serveSpeedscope(t *testing.T) string {
+	t.Helper()
+	return serve(t, filepath.Join(fromEnvironment(t, "TRACETOOL_NODE_MODULES"), "speedscope/dist/release"))
+}
+
+// exported is what speedscope made of its file, by way of its own Export button. It is empty if it refused.
+func (b tab) exported() string {
+	b.Helper()
+	b.waitFor(`/Export|Something went wrong/.test(document.body?.innerText) && (document.title.includes(' - ') || /went wrong/.test(document.body.innerText))`)
+	return b.eval(`/went wrong/.test(document.body.innerText) ? '' : new Promise(done => {
+		URL.createObjectURL = blob => { done(blob.text()); return 'javascript:' };
+		[...document.querySelectorAll('div')].findLast(d => d.textContent.endsWith('Export')).click();
+	})`)
+}
+
+func TestSpeedscopeOpensTheOutput(t *testing.T) {
+	shop := testdata("scalac/shop")
+	for _, name := range []string{"a.speedscope.json", "a.folded"} {
+		files := serve(t, filepath.Dir(written(t, name, "convert", shop)))
+		b := openTab(t, serveSpeedscope(t)+"#profileURL="+files+name)
+		equal(t, name, folded(t, save(t, "exported.json", b.exported())), folded(t, shop))
+	}
+}
+
+// Where the stacks differ from speedscope's, docs/reading.md gives the rule.
+var unlikeSpeedscope = map[string]string{
+	"bex-interaction.json":              "of an X and a B/E pair with equal bounds, the earlier is the parent",
+	"end-non-top-of-stack.json":         "an E that names an open ancestor closes everything down to it",
+	"invalid-x-nesting.json":            "an overlapping span moves to a lane of its own",
+	"mismatched-name.json":              "events that balance pair by position",
+	"out-of-order-unbalanced-name.json": "events that balance pair by position",
+	"unbalanced-name.json":              "events that balance pair by position",
+	"zero-duration-events.json":         "events that balance pair by position, in the order of the file among equal times",
+	"multi-thread-with-samples.json":    "beside spans, samples go under a root of their own",
+}
+
+func TestSpeedscopesOwnSamples(t *testing.T) {
+	folder := shared(t, "corpus/public/speedscope/trace-event")
+	paths, _ := filepath.Glob(filepath.Join(folder, "*.json"))
+	viewer, files := serveSpeedscope(t), serve(t, folder)
+	b := openTab(t, "about:blank")
+	arguments := regexp.MustCompile(` \{[^;]*\}`) // which speedscope adds to names
+	for _, path := range paths {
+		name := filepath.Base(path)
+		b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(viewer+"#profileURL="+files+name))
+		theirs := map[string]int64{}
+		if exported := b.exported(); exported != "" {
+			for stack, time := range stacksOf(t, save(t, "exported.json", exported)) {
+				theirs[arguments.ReplaceAllString(stack, "")] += time
+			}
+		}
+		ours := stacksOf(t, path)
+		if reason := unlikeSpeedscope[name]; maps.Equal(ours, theirs) == (reason != "") {
+			t.Errorf("%s (%s): we give %v, and speedscope %v", name, reason, ours, theirs)
+		}
+	}
+}
+
+func startView(t *testing.T, args ...string) (url string) {
+	t.Helper()
+	needBinary(t)
+	command := exec.Command(binary, append([]string{"view", "--no-open"}, args...)...)
+	out, err := command.StdoutPipe()
+	check(t, err)
+	check(t, command.Start())
+	t.Cleanup(func() { _, _ = command.Process.Kill(), command.Wait() })
+	url, err = bufio.NewReader(out).ReadString('\n')
+	check(t, err)
+	return strings.TrimSpace(url)
+}
+
+func TestViewAnswersOnlyItsOwnAddress(t *testing.T) {
+	url := startView(t, testdata("cases/completion/in"))
+	server := regexp.MustCompile(`^(http://127\.0\.0\.1:\d+/)[a-z2-7]{26}/$`).FindStringSubmatch(url)[1]
+	for _, c := range []struct{ url, host, want string }{
+		{url, "", "200 "}, {url, "localhost:9", "200 "}, {url, "rebound.example", "403 "}, {server, "", "404 "},
+		{server + "trace.pftrace", "", "404 "}, {url + "trace.pftrace", "", "200 "}, {url + "profile.speedscope.json", "", "200 https://www.speedscope.app"},
+	} {
+		request, err := http.NewRequest(http.MethodGet, c.url, http.NoBody)
+		check(t, err)
+		request.Host = c.host
+		response, err := http.DefaultClient.Do(request)
+		check(t, err)
+		check(t, response.Body.Close())
+		equal(t, c.url+c.host, fmt.Sprint(response.StatusCode, " ", response.Header.Get("Access-Control-Allow-Origin")), c.want)
+	}
+}
+
+func TestViewHandsTheTraceToOtherViewers(t *testing.T) {
+	input := testdata("scalac/shop/core")
+	perfetto := serve(t, filepath.Join(fromEnvironment(t, "PERFETTO_DIST"), ".."))
+	b := openTab(t, startView(t, input, "--speedscope-url", serveSpeedscope(t), "--perfetto-url", perfetto))
+	opened := func(button string) tab {
+		found := chromedp.WaitNewTarget(b.ctx, func(info *target.Info) bool { return info.Type == "page" })
+		b.click(byID(button))
+		ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithTargetID(<-found))
+		t.Cleanup(closeTab)
+		return tab{t, ctx}
+	}
+	equal(t, "in speedscope", folded(t, save(t, "exported.json", opened("speedscope").exported())), folded(t, input))
+	_, err := chromedp.Call(b.ctx, page.BringToFront, cdp.Empty{})
+	check(t, err)
+	opened("perfetto").waitFor(`document.body?.innerText.includes('JVM 7580')`)
+}
