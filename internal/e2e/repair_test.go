@@ -6,11 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -172,4 +176,20 @@ func TestDeepRecursion(t *testing.T) {
 	for _, args := range [][]string{{"flamegraph", "--reverse"}, {"convert", "--to", "html"}, {"merge", "--to", "perfetto"}, {"diff", path}} {
 		run(t, append(args, path)...)
 	}
+}
+
+func TestAnInterruptLeavesNoFile(t *testing.T) {
+	need(t, runtime.GOOS != "windows", "signals")
+	needBinary(t)
+	// Spelling out these stacks takes long enough to be caught at it.
+	input, folder := save(t, "deep.json", recursion(40_000)), t.TempDir()
+	command := exec.Command(binary, "convert", "--limit-deep-frames", "9000000000", input, "-o", filepath.Join(folder, "a.folded.gz"))
+	check(t, command.Start())
+	left := func() int { entries, _ := os.ReadDir(folder); return len(entries) }
+	for deadline := time.Now().Add(time.Minute); left() == 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+	check(t, command.Process.Signal(os.Interrupt))
+	equal(t, "exit", fmt.Sprint(command.Wait()), "exit status 130")
+	equal(t, "files left", left(), 0)
 }

@@ -62,7 +62,6 @@ var unlikeSpeedscope = map[string]string{
 	"out-of-order-unbalanced-name.json": "events that balance pair by position",
 	"unbalanced-name.json":              "events that balance pair by position",
 	"zero-duration-events.json":         "events that balance pair by position, in the order of the file among equal times",
-	"multi-thread-with-samples.json":    "beside spans, samples go under a root of their own",
 }
 
 func TestSpeedscopesOwnSamples(t *testing.T) {

@@ -50,17 +50,18 @@ type Format struct {
 	write func(io.Writer, *Job) error
 }
 
+// A browser gives a page about 2 GB, and a trace takes two to four times its size once it is loaded.
+const inABrowser = 500_000_000
+
 // The formats.
 var (
-	// A browser's longest string is 2^29 characters, and both JSON viewers hold the file as one.
-	Chrome = &Format{Name: "chrome", Extensions: []string{".json", ".trace"}, Timeline: true, Timed: true, ViewerLimit: 500_000_000,
+	Chrome = &Format{Name: "chrome", Extensions: []string{".json", ".trace"}, Timeline: true, Timed: true, ViewerLimit: inABrowser,
 		Open:  "drop %s on https://ui.perfetto.dev",
 		write: func(w io.Writer, j *Job) error { return chrome.Write(w, attribute.Timeline(j.Trace, j.Attribution)) }}
-	// In a browser Perfetto has about 2 GB, and needs two to four times the size of the file.
-	Perfetto = &Format{Name: "perfetto", Extensions: []string{".pftrace", ".perfetto-trace", ".perfetto"}, Timeline: true, Timed: true, ViewerLimit: 500_000_000,
+	Perfetto = &Format{Name: "perfetto", Extensions: []string{".pftrace", ".perfetto-trace", ".perfetto"}, Timeline: true, Timed: true, ViewerLimit: inABrowser,
 		Open:  "drop %s on https://ui.perfetto.dev",
 		write: func(w io.Writer, j *Job) error { return perfetto.Write(w, attribute.Timeline(j.Trace, j.Attribution)) }}
-	Speedscope = &Format{Name: "speedscope", Extensions: []string{".speedscope.json", ".speedscope"}, ViewerLimit: 500_000_000,
+	Speedscope = &Format{Name: "speedscope", Extensions: []string{".speedscope.json", ".speedscope"}, ViewerLimit: inABrowser,
 		Open:  "drop %s on https://www.speedscope.app",
 		write: func(w io.Writer, j *Job) error { return speedscope.Write(w, j.walker(), j.Title, j.GroupBy) }}
 	Collapsed = &Format{Name: "collapsed", Extensions: []string{".folded", ".collapsed", ".txt"},

@@ -67,10 +67,10 @@ func (t *Trace) Inputs() []string {
 	return inputs
 }
 
-// Has reports whether some track of that role has spans.
+// Has reports whether some track of that role has spans that take time.
 func (t *Trace) Has(role Role) bool {
 	for _, track := range t.Tracks() {
-		if track.Role == role && track.Spans.Len() > 0 {
+		if track.Role == role && track.SpanExtent().Duration() > 0 {
 			return true
 		}
 	}

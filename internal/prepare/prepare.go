@@ -59,7 +59,7 @@ func Trace(t *model.Trace, options Options) (*model.Trace, []string) {
 	if options.Until != 0 {
 		window.End = start + options.Until
 	}
-	return t.WithTracks(func(process *model.Process, track *model.Track) {
+	return t.WithTracks(func(_ *model.Process, track *model.Track) {
 		if options.Thread != nil && track.Role != model.Collector && !options.Thread.MatchString(track.Name) {
 			*track = model.Track{}
 		} else if options.From != 0 || options.Until != 0 {

@@ -74,11 +74,17 @@ func (a *assembler) addSamples() {
 		for i := 1; i < len(set.samples); i++ {
 			var ok bool
 			if stack, ok = set.stackOf(set.samples[i-1].leaf, stack[:0]); !ok {
-				a.Log.Say(finding.BadSamples, finding.Nowhere, "a sample's stack has a frame that is not defined, or a cycle")
+				a.badSamples("a sample's stack has a frame that is not defined, or a cycle")
 			}
 			chart.add(stack, model.Interval{Start: set.samples[i-1].time, End: set.samples[i].time})
 		}
 		process.Tracks = append(process.Tracks, track)
+	}
+}
+
+func (a *assembler) badSamples(message string) {
+	if a.header == nil { // tracetool passes sample events through, and told of this when it did
+		a.Log.Say(finding.BadSamples, finding.Nowhere, message)
 	}
 }
 
@@ -103,7 +109,7 @@ func (a *assembler) decode(value []byte, into any) bool {
 	}
 	err := json.Unmarshal(value, into)
 	if err != nil {
-		a.Log.Say(finding.BadSamples, finding.Nowhere, "CPU samples are not in a known form")
+		a.badSamples("CPU samples are not in a known form")
 	}
 	return err == nil
 }
@@ -203,7 +209,7 @@ func (a *assembler) addV8Profile(set *sampleSet, profile v8Profile, times []byte
 		set.clock, set.samples, leaves = time, append(set.samples, sample{time, strconv.Itoa(leaves[0])}), leaves[1:]
 	}
 	if len(leaves) > 0 {
-		a.Log.Say(finding.BadSamples, finding.Nowhere, "some samples have no time")
+		a.badSamples("some samples have no time")
 	}
 }
 
@@ -233,7 +239,7 @@ func (a *assembler) stackFrameSamples() []*sampleSet {
 	for s := range jsontext.Elements(a.members["samples"]) {
 		time, ok := jsontext.ParseTime(jsontext.Get(s, "ts"), jsontext.Microseconds)
 		if !ok {
-			a.Log.Say(finding.BadSamples, finding.Nowhere, "some samples have no time")
+			a.badSamples("some samples have no time")
 			continue
 		}
 		t := a.thread(text(s, "pid"), text(s, "tid"))

@@ -27,7 +27,7 @@ func (r *Report) WriteText(w io.Writer, t sheet.Terminal) error {
 	}
 	for _, file := range r.Files {
 		for _, f := range file.Findings {
-			if f.Severity == finding.Error && !(file.unread && f.Line == 0) {
+			if f.Severity == finding.Error && (!file.unread || f.Line > 0) {
 				f.write(out, t, file.Name, 0)
 			} else if f.Severity != finding.Error && alsoIn[f.ID] > 0 {
 				f.write(out, t, file.Name, alsoIn[f.ID]-1)
