@@ -190,6 +190,23 @@ func (k *walk) run(to model.Time) {
 	k.now = to
 }
 
+// IsEmpty reports whether no thread has any time that the filters keep.
+func (w *Walker) IsEmpty() bool {
+	var found anyTime
+	for process, track := range w.Trace.Tracks() {
+		if !bool(found) && track.Counts() {
+			w.Walk(process, track, &found)
+		}
+	}
+	return !bool(found)
+}
+
+type anyTime bool
+
+func (a *anyTime) Enter(*Call)              {}
+func (a *anyTime) Run(Slot, model.Interval) { *a = true }
+func (a *anyTime) Leave(Slot)               {}
+
 // Slots holds a value for each open span.
 type Slots[T any] []T
 

@@ -155,7 +155,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		needsValue, known := takesValue[name]
 		switch flags = append(flags, rest[0]); {
 		case !known:
-			return nil, badCall("%s has no flag --%s%s; see `tracetool %[1]s --help`", command.Name, name, suggest(name, slices.Sorted(maps.Keys(takesValue)), "--"))
+			return nil, badCall("%s has no flag %s%s; see `tracetool %[1]s --help`", command.Name, rest[0], suggest(name, slices.Sorted(maps.Keys(takesValue)), "--"))
 		case name == "help" || name == "h":
 			return []string{args[0], "--help"}, nil
 		case needsValue && !hasValue && len(rest) == 1:
@@ -171,7 +171,11 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 func suggest(typed string, known []string, prefix string) string {
 	best, closest := "", 0.8
 	for _, word := range known {
-		if likeness := smetrics.JaroWinkler(typed, word, 0.7, 4); likeness > closest && len(word) > 1 {
+		likeness := smetrics.JaroWinkler(typed, word, 0.7, 4)
+		if len(typed) > 2 && smetrics.WagnerFischer(typed, word, 1, 1, 2) <= 2 { // it misses a slip in a short word
+			likeness = max(likeness, 0.81)
+		}
+		if likeness > closest && len(word) > 1 {
 			best, closest = word, likeness
 		}
 	}

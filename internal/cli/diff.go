@@ -20,6 +20,7 @@ import (
 	"github.com/tracetool/tracetool/internal/model"
 	"github.com/tracetool/tracetool/internal/output"
 	"github.com/tracetool/tracetool/internal/page"
+	"github.com/tracetool/tracetool/internal/sheet"
 	"github.com/tracetool/tracetool/internal/source"
 	"github.com/tracetool/tracetool/internal/top"
 )
@@ -86,6 +87,12 @@ func (s *session) runDiff(c *cli.Context, flags diffFlags) error {
 		}
 	}
 	report := comparison.Report()
+	if s.damaged > 0 {
+		report.Warnings = append(report.Warnings, sheet.Plural(s.damaged, "input")+" had to be repaired or skipped, so time may be missing. `tracetool validate` says why.")
+	}
+	if flags.failOver != "" {
+		report.Gate(max(flags.failTime, model.Time(flags.failShare*float64(report.Total.Before)), 1))
+	}
 	if s.output != "" {
 		s.view.Title = cmp.Or(s.view.Title, filepath.Base(sides[0])+" → "+filepath.Base(sides[1]))
 		if err := s.deliver(f, func(w io.Writer) error { return s.writeDifference(w, f, comparison, report) }); err != nil {
@@ -95,8 +102,7 @@ func (s *session) runDiff(c *cli.Context, flags diffFlags) error {
 	if err := s.printDiff(report); err != nil {
 		return err
 	}
-	least := max(flags.failTime, model.Time(flags.failShare*float64(report.Total.Before)), 1)
-	if flags.failOver == "" || report.Regression < least {
+	if !report.Failed {
 		return nil
 	}
 	message := fmt.Sprintf("a regression of %v is over --fail-over %s", report.Regression, flags.failOver)
@@ -132,7 +138,11 @@ func (s *session) addSide(comparison *diff.Comparison, side diff.Side, input str
 		if err != nil {
 			return err
 		}
-		comparison.Add(side, walkerOf(job))
+		walker := walkerOf(job)
+		if walker.IsEmpty() {
+			return badInput("%s has no time to compare", run)
+		}
+		comparison.Add(side, walker)
 	}
 	return nil
 }

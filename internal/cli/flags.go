@@ -40,7 +40,7 @@ func (s *session) markdownFlag() cli.Flag {
 }
 
 func (s *session) limitFlag() cli.Flag {
-	return valueFlag("limit", "show `N` rows a table, or with 0 all (default: a screenful, or all in JSON and CSV)", number(&s.top.Limit, 0, math.MaxInt))
+	return valueFlag("limit", "show `N` rows a table, or with 0 all (default: the first few, or all in JSON and CSV)", number(&s.top.Limit, 0, math.MaxInt))
 }
 
 func (s *session) sourcesFlag() cli.Flag {
@@ -84,7 +84,11 @@ func (s *session) inputFlags() []cli.Flag {
 			refuse(limit.NestingFlag, "JSON nested deeper than `N`", count(usual.Nesting), number(&l.Nesting, 3, 1e6)),
 			refuse(limit.SpanDepthFlag, "spans nested deeper than `N`", count(usual.SpanDepth), number(&l.SpanDepth, 1, 1e8)),
 			refuse(limit.ThreadsFlag, "an input with more than `N` threads", count(usual.Threads), number(&l.Threads, 1, 1e9)),
-			refuse(limit.ExpandedFlag, "a file or stream that expands past `SIZE`", bytes(usual.Expanded), size(&l.Expanded, 1e15)),
+			refuse(limit.ExpandedFlag, "a file or stream that expands past `SIZE`", fmt.Sprintf("%d times its size, from 1 GB to %s", usual.Ratio, bytes(usual.Expanded)),
+				func(value string) error {
+					l.Ratio = 0
+					return size(&l.Expanded, 1e15)(value)
+				}),
 			refuse(limit.DeepFramesFlag, "collapsed or pprof output with over `N` frames below depth 1,000", count(usual.DeepFrames), number(&l.DeepFrames, 0, math.MaxInt))))
 }
 

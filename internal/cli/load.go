@@ -109,7 +109,9 @@ func (s *session) reportDamage(files []*read.File, goingOn bool) (damaged bool) 
 		if f.Failure == nil && len(repairs) == 0 {
 			continue
 		}
-		damaged = damaged || f.Failure != nil || f.Log.LostEvents > 0 || repairs[0].Severity == finding.Error
+		if f.Failure != nil || f.Log.LostEvents > 0 || repairs[0].Severity == finding.Error {
+			damaged, s.damaged = true, s.damaged+1
+		}
 		switch told++; {
 		case told > mostFiles:
 			untold++

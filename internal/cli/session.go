@@ -26,6 +26,7 @@ type session struct {
 	finder   source.Finder
 	progress progress
 	read     []string // paths, which no output may replace
+	damaged  int      // inputs that were repaired or skipped
 
 	prepare             prepare.Options
 	view                flame.View

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/tracetool/tracetool/internal/attribute"
 	"github.com/tracetool/tracetool/internal/format"
 	"github.com/tracetool/tracetool/internal/model"
 	"github.com/tracetool/tracetool/internal/nest"
@@ -63,7 +64,7 @@ func (s *session) writingCommands() (commands []*cli.Command) {
 			flags = append(append(flags, s.sourcesFlag()), s.lookFlags()...)
 		}
 		commands = append(commands, &cli.Command{Name: w.name, Usage: w.usage, ArgsUsage: "INPUT…", Flags: s.traceFlags(flags...),
-			Description: "Without -o, the output goes to standard output, or on a terminal to a new file.\n\nExample:\n   tracetool " + w.name + " " + w.example,
+			Description: "Without -o, the output goes to standard output, or on a terminal to tracetool-" + w.name + w.formats[0].Extensions[0] + ".\n\nExample:\n   tracetool " + w.name + " " + w.example,
 			Action:      func(c *cli.Context) error { return s.runWriter(c, w, to) }})
 	}
 	return commands
@@ -80,7 +81,7 @@ func (s *session) chooseFormat(command, to string, formats []*format.Format) (*f
 	case f != nil && len(formats) > 1 && f != format.Collapsed:
 		return nil, badCall("%s writes %s, but %s is named like %s output: rename it, pass --to, or use `tracetool convert`",
 			command, strings.Join(names(formats), " or "), s.output, f.Name)
-	case len(formats) == len(format.All) && s.output != "" && s.output != "-" && filepath.Ext(s.output) != "":
+	case f == nil && slices.Contains(formats, format.SVG) && filepath.Ext(s.output) != "":
 		return nil, badCall("the name %s tells no format: pass --to with one of %s", s.output, strings.Join(names(formats), ", "))
 	}
 	return formats[0], nil
@@ -152,6 +153,9 @@ func (s *session) job(args []string, n needs, placed bool) (format.Job, error) {
 	trace, err := s.load(args, n)
 	if err != nil {
 		return format.Job{}, err
+	}
+	if s.prepare.Filters() && len(trace.Inputs()) > 0 && attribute.NewWalker(trace, s.prepare.Options).IsEmpty() {
+		s.say("the filters leave no time at all; `tracetool top --by category,name` lists what there is")
 	}
 	return format.Job{Trace: trace, Attribution: s.prepare.Options, MinDuration: s.prepare.MinDuration, Limits: s.finder.Limits,
 		Options: page.Options{View: s.view, GroupBy: s.groups, Top: s.top}}, nil

@@ -141,6 +141,9 @@ func (r *reader) csvLine(line string) bool {
 	if err != nil || len(cells) < 2 {
 		return true
 	}
+	if strings.HasPrefix(cells[1], "run") && strings.Contains(cells[1], "=") {
+		return false // a row of the console's form
+	}
 	valid := true
 	number := func(column int) model.Time {
 		if column >= len(cells) {
@@ -177,6 +180,9 @@ func (r *reader) csvLine(line string) bool {
 			phase.Name = strings.TrimSpace(cells[nameColumn])
 			run.Phases = append(run.Phases, phase)
 		}
+	default:
+		number(startColumn)
+		return !valid || len(cells) <= allocatedColumn // a row with another tag has a time there
 	}
 	return valid
 }

@@ -2,7 +2,10 @@
 package diff
 
 import (
+	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tracetool/tracetool/internal/attribute"
 	"github.com/tracetool/tracetool/internal/flame"
@@ -35,6 +38,7 @@ type run struct {
 	count   []uint32
 	threads []thread // only for Structure
 	classes int      // that its JVM loaded
+	isCold  bool
 }
 
 // thread is the stacks that a thread entered, in order.
@@ -58,6 +62,8 @@ func (c *Comparison) Add(side Side, walker *attribute.Walker) {
 			last.steps = append(last.steps, id)
 		}
 	}
+	inputs := walker.Trace.Inputs()
+	options.Group = func(name string) string { return lasting(name, inputs) }
 	builder := stacks.NewBuilder(c.Tree, walker, options)
 	for process, track := range walker.Trace.Tracks() {
 		if track.Counts() {
@@ -71,11 +77,22 @@ func (c *Comparison) Add(side Side, walker *attribute.Walker) {
 		r.self[id], r.count[id], node.Self, node.Count = node.Self, node.Count, 0, 0
 	}
 	for _, m := range top.ModulesOf(walker.Trace) {
-		r.classes += m.ClassesLoaded
+		r.classes, r.isCold = r.classes+m.ClassesLoaded, r.isCold || m.Cold
 	}
 	if c.runs = append(c.runs, r); side == Before {
 		c.split = len(c.runs)
 	}
+}
+
+var jvmNumber = regexp.MustCompile(`\bJVM \d+$`)
+
+// lasting takes out of a group's name what differs from run to run: a JVM's pid, and the label of an
+// input that is alone, which names the run.
+func lasting(name string, inputs []string) string {
+	if rest, found := strings.CutPrefix(name, inputs[0]); found && len(inputs) == 1 {
+		name = "input" + rest
+	}
+	return jvmNumber.ReplaceAllString(name, "JVM")
 }
 
 // complete gives every run a figure for every node.
@@ -122,18 +139,29 @@ func (c *Comparison) apart(s series) bool {
 	return slices.Max(before) < slices.Min(after) || slices.Max(after) < slices.Min(before)
 }
 
-// Sides gives the median self time of each stack on each side.
+// Sides gives the self time of each stack on each side. Medians would not add up, so it is the mean of the
+// runs, each scaled to the median total.
 func (c *Comparison) Sides() flame.Sides {
 	c.complete()
-	sides := flame.Sides{Before: make([]model.Time, c.Tree.Len()), After: make([]model.Time, c.Tree.Len())}
-	times := make([]model.Time, len(c.runs))
-	for id := range sides.Before {
-		for i, r := range c.runs {
-			times[i] = r.self[id]
+	mean := func(runs []*run) []model.Time {
+		totals := make(series, len(runs))
+		for i, r := range runs {
+			for _, self := range r.self {
+				totals[i] += float64(self)
+			}
 		}
-		sides.Before[id], sides.After[id] = model.Median(times[:c.split]), model.Median(times[c.split:])
+		if len(runs) == 1 {
+			return runs[0].self
+		}
+		times, middle := make([]model.Time, c.Tree.Len()), median(totals)
+		for i, r := range runs {
+			for id, self := range r.self {
+				times[id] += model.Time(math.Round(float64(self) * middle / max(totals[i], 1) / float64(len(runs))))
+			}
+		}
+		return times
 	}
-	return sides
+	return flame.Sides{Before: mean(c.runs[:c.split]), After: mean(c.runs[c.split:])}
 }
 
 // Difference returns the tree with each self time set to how much it grew, which may be negative.

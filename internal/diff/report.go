@@ -25,6 +25,8 @@ type Report struct {
 	Detectable model.Time `json:"smallest_detectable_ns"`
 	// Regression is what --fail-over compares: the sum of the slowdowns that stand out.
 	Regression model.Time `json:"regression_ns"`
+	FailOver   model.Time `json:"fail_over_ns,omitempty"`
+	Failed     bool       `json:"failed"`
 	Warnings   []string   `json:"warnings"`
 	Structure  *Structure `json:"structure,omitempty"`
 }
@@ -86,7 +88,7 @@ func (c *Comparison) Report() *Report {
 	e := &explainer{noise: n, totals: totals, explained: map[stacks.NodeID]series{}, claimed: map[stacks.NodeID]bool{},
 		below: map[stacks.NodeID][]*explanation{}}
 	r := &Report{Version: 1, BeforeRuns: c.split, AfterRuns: len(c.runs) - c.split, NoiseKnown: n.known,
-		Changes: []Change{}, Counts: c.countChanges(), Warnings: c.warmth()}
+		Changes: []Change{}, Counts: c.countChanges(), Warnings: c.warnings()}
 	found := e.explain()
 	for _, x := range found {
 		r.Changes = append(r.Changes, e.change(x))
@@ -160,7 +162,11 @@ func (e *explainer) regression(found []explanation) model.Time {
 	var sum float64
 	renamed := map[string]float64{}
 	for _, x := range found {
-		switch kind := kindOf(e.medians(x.times)); {
+		before, after := e.medians(x.times)
+		if e.known { // the figure that the row shows; with one run a side, that would hold the machine's speed too
+			x.change = after - before
+		}
+		switch kind := kindOf(before, after); {
 		case !x.standsOut:
 		case kind == Appeared || kind == Vanished:
 			renamed[e.Tree.Frame(x.nodes[0]).Category] += x.change
@@ -218,20 +224,31 @@ func sortCounts(changes []CountChange) {
 	slices.SortStableFunc(changes, func(a, b CountChange) int { return cmp.Or(size(b)-size(a), len(a.Stack)-len(b.Stack)) })
 }
 
-// warmth warns if one side ran in a colder JVM.
-func (c *Comparison) warmth() []string {
-	before, after := c.medians(c.series(func(r *run) float64 { return float64(r.classes) }))
+// warnings says what makes the sides, or the runs of one, unlike each other.
+func (c *Comparison) warnings() []string {
+	warnings := []string{}
 	const telling = 200 // classes
-	if math.Abs(after-before) < max(telling, max(before, after)/4) {
-		return []string{}
+	before, after := c.medians(c.series(func(r *run) float64 { return float64(r.classes) }))
+	if colder := map[bool]string{true: "before", false: "after"}[before > after]; math.Abs(after-before) >= max(telling, max(before, after)/4) {
+		warnings = append(warnings, fmt.Sprintf("The %s side ran in a colder JVM (%.0f classes loaded against %.0f), which alone can make it several times slower. Warm both alike.",
+			colder, max(before, after), min(before, after)))
+	} else if c.runs[0].isCold && c.runs[c.split].isCold {
+		warnings = append(warnings, "Both sides ran in a cold JVM, so much of their time is the compiler warming up.")
 	}
-	colder := "before"
-	if after > before {
-		colder = "after"
+	spans := c.series(func(r *run) (sum float64) {
+		for _, count := range r.count {
+			sum += float64(count)
+		}
+		return sum
+	})
+	if slices.ContainsFunc([]series{spans[:c.split], spans[c.split:]}, func(side series) bool { return slices.Max(side) > 1.5*slices.Min(side) }) {
+		warnings = append(warnings, "The runs of one side have very different numbers of spans. Are they repetitions of the same build?")
 	}
-	return []string{fmt.Sprintf("The %s side ran in a colder JVM (%.0f classes loaded against %.0f), which alone can make it several times slower. Warm both alike.",
-		colder, max(before, after), min(before, after))}
+	return warnings
 }
+
+// Gate fails the report if its regression is at least that large.
+func (r *Report) Gate(least model.Time) { r.FailOver, r.Failed = least, r.Regression >= least }
 
 // Limited returns the report with at most that many rows in each list, or with 0 all.
 func (r *Report) Limited(limit int) *Report {

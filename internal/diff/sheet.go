@@ -22,7 +22,7 @@ func (r *Report) Sheet(limit int) *sheet.Sheet {
 	counts := countTable("Ran more or less often", r.Counts, limit)
 	if !r.NoiseKnown {
 		s.Warnings = append(s.Warnings, "Noise is unknown with so few runs, so any time below may be chance, and counts come first. "+
-			"Put five runs in each of two folders and pass --runs.")
+			"With five runs in each of two folders, --runs can tell.")
 		if len(r.Counts) == 0 {
 			counts.Notes = []string{"No count changed."}
 		}
@@ -34,6 +34,10 @@ func (r *Report) Sheet(limit int) *sheet.Sheet {
 		}
 		s.Summary = append(s.Summary, fmt.Sprintf("%s, in %d and %d runs.", verdict, r.BeforeRuns, r.AfterRuns),
 			fmt.Sprintf("The smallest detectable change is %v in a small frame, and %v in the total.", r.Detectable, t.Detectable))
+	}
+	if r.FailOver > 0 {
+		s.Summary = append(s.Summary, fmt.Sprintf("%s: the slowdowns that stand out add up to %v, and the limit is %v.",
+			map[bool]string{true: "Failed", false: "Passed"}[r.Failed], r.Regression, r.FailOver))
 	}
 	s.Add(r.timeTable("Slower", slower, limit))
 	s.Add(r.timeTable("Faster", faster, limit))

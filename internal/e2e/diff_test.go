@@ -29,6 +29,8 @@ func TestDiffOnTheCorpus(t *testing.T) {
 		}
 		report, status := gate(t, "--runs", side("before"), side("after"))
 		equal(t, set, fmt.Sprint(status, " ", report.Changes[0].Name, " ", report.Changes[0].Kind), "3 "+culprit)
+		_, status = gate(t, "--runs", "--fail-over", "5%", "--group-by", "thread", side("before"), side("after"))
+		equal(t, "by share and thread", status, 3)
 		equal(t, "blames byId", strings.Contains(fmt.Sprint(report.Changes), "byId"), false)
 	}
 }

@@ -9,11 +9,13 @@ import (
 
 // Set holds the limits. Each has a flag of the command line that raises it.
 type Set struct {
-	EventSize  int // bytes in one event, or in one other member of the top-level object
-	Nesting    int // JSON arrays and objects inside each other
-	SpanDepth  int // spans inside each other
-	Threads    int // threads and lanes in one input
-	Expanded   int // bytes that one compressed file or archive expands to
+	EventSize int // bytes in one event, or in one other member of the top-level object
+	Nesting   int // JSON arrays and objects inside each other
+	SpanDepth int // spans inside each other
+	Threads   int // threads and lanes in one input
+	Expanded  int // bytes that one compressed file or archive expands to
+	// Ratio, if not 0, lowers Expanded for a small file, which then is refused sooner. Traces compress 10 to 60 times.
+	Ratio      int
 	DeepFrames int // frames below depth 1,000 in a format that spells out every stack
 }
 
@@ -24,7 +26,17 @@ var Default = Set{
 	SpanDepth:  1_000_000,
 	Threads:    100_000,
 	Expanded:   8_000_000_000,
+	Ratio:      200,
 	DeepFrames: 100_000_000,
+}
+
+// ForCompressed returns the limits for compressed data of that size.
+func (s Set) ForCompressed(size int64) Set {
+	const always = 1_000_000_000
+	if s.Ratio > 0 {
+		s.Expanded = min(s.Expanded, max(always, s.Ratio*int(size)))
+	}
+	return s
 }
 
 // The flags that raise the limits.

@@ -133,7 +133,7 @@ func (f *File) decode(text *source.Text, options Options, workers int) (*model.T
 		return readCollapsed(text, &f.Log, options.Limits)
 	}
 	var rest io.Reader = text
-	if !signed && isBinary(head) {
+	if !signed && isBinary(head) && head[0] != 0 {
 		data, err := io.ReadAll(io.LimitReader(text, int64(options.Limits.EventSize)))
 		if err != nil {
 			return nil, err

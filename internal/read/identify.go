@@ -31,8 +31,8 @@ var others = []struct {
 	{regexp.MustCompile(`(?s)^\s*\[\s*\{.*"directory"\s*:.*"(command|arguments)"\s*:|^\s*\[\s*\{.*"(command|arguments)"\s*:.*"directory"\s*:`),
 		"is a compilation database (compile_commands.json), not a trace: compile with -ftime-trace and name the build folder"},
 	{regexp.MustCompile(`^\s*\[\s*\{\s*"id"\s*:\s*1\s*,.*"flags"`), "is tsc's types.json, not a trace: name the trace.json beside it"},
-	{regexp.MustCompile(`header\(main/background\)|Profiler start \(|,run ns = `), "is scalac's profile of phases, not a trace: `tracetool top` and `tracetool diff` read it"},
-	{regexp.MustCompile(`Sourcefile +Lines +Tokens`), "is -Vprofile output, not a trace: `tracetool top` reads it beside one"},
+	{regexp.MustCompile(`header\(main/background\)|Profiler start \(|,run ns = `), "is scalac's profile of phases, not a trace: `top` and `diff` read it, if its separators, columns and line ends are still as the compiler wrote them"},
+	{regexp.MustCompile(`Sourcefile +Lines +Tokens`), "is -Vprofile output, not a trace: `top` reads it beside one, if its rows and line ends are still as the compiler wrote them"},
 	{regexp.MustCompile(`GC\(\d+\) |\] Using (G1|Serial|Parallel|Shenandoah|The Z)`), "is a JVM's GC log, not a trace: pass it with --gc-log"},
 	{regexp.MustCompile(`^version https://git-lfs`), "is a Git LFS pointer, not a trace: run `git lfs pull`"},
 	{regexp.MustCompile(`^\s*<`), "is HTML, SVG or XML, not a trace"},
@@ -40,6 +40,7 @@ var others = []struct {
 	{regexp.MustCompile(`^PAR1`), "is a Parquet file, not a trace"},
 	{regexp.MustCompile(`^BZh|^.7zXZ|^7z|^\x04"M\x18`), "is compressed in a way that tracetool does not read: expand it, or use gzip, zstd or zip"},
 	{regexp.MustCompile(`^PK\x03\x04`), "is an archive inside another file: unpack the outer one"},
+	{regexp.MustCompile(`speedscope\.app/file-format`), "is a speedscope file with other text above it: remove that"},
 	{jsonStart, "is JSON, but holds no trace events"},
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"strconv"
 
 	"github.com/tracetool/tracetool/internal/finding"
 	"github.com/tracetool/tracetool/internal/jsontext"
@@ -49,8 +48,8 @@ type speedscopeReader struct {
 }
 
 func (r *speedscopeReader) label(index []byte) (model.LabelID, bool) {
-	i, err := strconv.Atoi(string(index))
-	if err != nil || i < 0 || i >= len(r.frames) {
+	i, ok := jsontext.ParseTime(index, jsontext.Nanoseconds) // any spelling of a number
+	if !ok || i < 0 || int(i) >= len(r.frames) {
 		return 0, false
 	}
 	return r.frames[i], true

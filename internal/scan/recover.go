@@ -106,10 +106,9 @@ func (d *document) search(i int) int {
 		return i + skipped
 	}
 	next := skipSpace(b, i+1)
-	if d.wantsMore(next) {
+	if _, value := d.key(next); d.wantsMore(value) {
 		return needMore
-	}
-	if next == len(b) || b[next] != '"' {
+	} else if value < 0 {
 		return next
 	}
 	end, outcome := d.attempt(i, true)

@@ -233,10 +233,11 @@ func (f *Finder) addArchive(name, onDisk string, file io.ReaderAt, size int64) {
 		return
 	}
 	// Package zip fails an entry that is larger than it says, so the sizes can be trusted.
-	room := uint64(f.Limits.Expanded)
+	limits := f.Limits.ForCompressed(size)
+	room := uint64(limits.Expanded)
 	for _, entry := range archive.File {
 		if entry.UncompressedSize64 > room {
-			refuse(expandedTooFar(f.Limits))
+			refuse(expandedTooFar(limits))
 			return
 		}
 		room -= entry.UncompressedSize64

@@ -63,7 +63,8 @@ func (s *Source) Open(progress func(bytes int)) (*Text, error) {
 	}
 	if expanded != nil {
 		text.closers = append(text.closers, expanded)
-		text.layer(&guard{Reader: expanded, text: text, limits: &s.limits})
+		limits := s.limits.ForCompressed(s.Size)
+		text.layer(&guard{Reader: expanded, text: text, limits: &limits})
 	}
 	// Every byte order mark starts this high. Other text is spared the copying.
 	if head := text.Head(); len(head) > 0 && head[0] >= 0xef {

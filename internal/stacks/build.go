@@ -24,6 +24,8 @@ type Options struct {
 	// Spell, if not nil, gives a frame's name as a format must write it. Frames then differ only by
 	// that, and have no category.
 	Spell func(string) string
+	// Group, if not nil, renames the root frames.
+	Group func(string) string
 	// Entered, if not nil, is told of the stack of each span as it starts.
 	Entered func(NodeID)
 }
@@ -73,6 +75,9 @@ func (b *Builder) Add(below NodeID, process *model.Process, track *model.Track) 
 	}
 	b.base = below
 	for _, name := range RootFrames(b.options.GroupBy, process, track) {
+		if b.options.Group != nil {
+			name = b.options.Group(name)
+		}
 		b.group(name)
 	}
 	if b.mixed && track.Role == model.Samples {

@@ -20,6 +20,8 @@ func clangLens(t *tally, c *call, span *model.Span) {
 		t.join(c, key{table: frontendTable, frame: t.sum(t.module.row).frame})
 	case "Backend":
 		t.join(c, key{table: backendTable, frame: t.sum(t.module.row).frame})
+	case "OptModule":
+		t.sourceOf[t.sum(t.module.row).frame] = label.Subject
 	case "InstantiateClass", "InstantiateFunction":
 		named(templateTable, 0, func() string { return label.Subject })
 		named(familyTable, 0, func() string { return templateFamily(label.Subject) })

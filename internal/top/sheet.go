@@ -44,7 +44,7 @@ func (r *Report) showsModules() bool {
 }
 
 func (r *Report) moduleTable() *sheet.Table {
-	table := &sheet.Table{Title: "Inputs", Columns: []string{"wall", "share", "GC", "CPU", "JIT", "classes"}}
+	table := &sheet.Table{Title: "Inputs", Columns: []string{"thread", "share", "wall", "GC", "CPU", "JIT", "classes"}}
 	if r.isScala {
 		table.Title = "Modules"
 	}
@@ -65,7 +65,7 @@ func (r *Report) moduleTable() *sheet.Table {
 			states = append(states, "starved")
 		}
 		table.Rows = append(table.Rows, sheet.Row{Name: m.Name, Detail: strings.Join(states, ", "), Cells: []sheet.Cell{
-			sheet.Time(m.Wall), sheet.Share(m.Thread.Share(r.Thread)), sheet.Time(m.GC).If(r.GC > 0), sheet.Time(m.CPU).If(m.CPU > 0),
+			sheet.Time(m.Thread), sheet.Share(m.Thread.Share(r.Thread)), sheet.Time(m.Wall).If(!r.untimed), sheet.Time(m.GC).If(r.GC > 0), sheet.Time(m.CPU).If(m.CPU > 0),
 			sheet.Time(m.JIT).If(m.hasCounters), sheet.Count(m.ClassesLoaded).If(m.hasCounters)}})
 	}
 	if p := r.Parallelism; p != nil {
@@ -94,7 +94,9 @@ func (r *Report) table(t *Table) *sheet.Table {
 	if !isKinds {
 		table.Subtitle = fmt.Sprintf("%d of %s; all cover %.1f%% of the time", len(t.Rows), sheet.Count(t.RowCount).Text, 100*t.Share)
 	}
-	if t.ID == tableSpecs[criticalPathTable].id {
+	if r.options.Match != nil && !isKinds {
+		table.Subtitle = fmt.Sprintf("%d of the %s that match", len(t.Rows), sheet.Count(t.RowCount).Text)
+	} else if t.ID == tableSpecs[criticalPathTable].id {
 		table.Subtitle = fmt.Sprintf("%d of %d; all take %v", len(t.Rows), t.RowCount, t.Covered)
 	}
 	for _, whole := range t.Rows {

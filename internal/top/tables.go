@@ -177,7 +177,9 @@ func (t *tally) newRow(id rowID, thread model.Time) *Row {
 	s := t.sum(id)
 	row := &Row{Self: s.self, Total: s.total, Count: int(s.count), Share: s.total.Share(thread), Max: max(s.max, 0),
 		Cold: t.first[id] > s.total/4 && s.table != kindTable, id: id}
-	t.name(row, id)
+	if t.name(row, id); t.unfinished[id] {
+		row.Notes = []string{"never ended, so a guess"}
+	}
 	return row
 }
 
@@ -219,7 +221,9 @@ func (t *tally) name(row *Row, id rowID) {
 		}
 	}
 	slices.Reverse(places)
-	row.Where = strings.Join(places, " › ")
+	if row.Where = strings.Join(places, " › "); s.table == frontendTable || s.table == backendTable {
+		row.Where = t.sourceOf[s.frame]
+	}
 }
 
 func (t *tally) addParts(shown map[rowID]*Row, thread model.Time) {

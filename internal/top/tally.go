@@ -91,7 +91,9 @@ type tally struct {
 	pause     model.LabelID // the frame
 	isScala   bool
 	scalaState
-	derived map[derivation]model.LabelID
+	derived    map[derivation]model.LabelID
+	sourceOf   map[model.LabelID]string // the source file of each of clang's inputs
+	unfinished map[rowID]bool
 
 	// Of the current track:
 	lenses  []lens
@@ -106,11 +108,15 @@ type tally struct {
 
 func newTally(walker *attribute.Walker, options Options) *tally {
 	t := &tally{walker: walker, options: options, first: map[rowID]model.Time{}, suspended: map[model.LabelID][]model.Time{},
+		sourceOf: map[model.LabelID]string{}, unfinished: map[rowID]bool{},
 		derived: map[derivation]model.LabelID{}, pause: walker.Frames.Intern(model.PauseLabel)}
 	t.sums.Append(sum{})
 	t.classes = model.PerLabel(walker.Frames, classOf)
 	for id, spec := range tableSpecs {
 		t.wanted[id] = len(options.Tables) == 0 || slices.Contains(options.Tables, spec.id)
+	}
+	if t.wanted[fileTable] {
+		t.wanted[frontendTable], t.wanted[backendTable] = true, true
 	}
 	return t
 }
@@ -263,6 +269,9 @@ func (t *tally) Leave(slot attribute.Slot) {
 		s := t.sum(m.row)
 		if s.self, s.openIn = s.self+c.self, m.before; ends {
 			s.count++
+		}
+		if c.flags&model.Unfinished != 0 && s.table != kindTable {
+			t.unfinished[m.row] = true
 		}
 		if m.before == c.segment {
 			continue // an outer span of the row holds this time
