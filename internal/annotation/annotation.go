@@ -41,7 +41,7 @@ type Track struct {
 }
 
 // UnfinishedArg is set to true in the arguments of a span whose end is a guess, where a viewer shows it.
-const UnfinishedArg = "tracetool.unfinished"
+const UnfinishedArg = Key + ".unfinished"
 
 // ArgsOf gives the arguments to write for a span.
 func ArgsOf(span *model.Span, track *model.Track) []byte {
@@ -53,7 +53,11 @@ func ArgsOf(span *model.Span, track *model.Track) []byte {
 }
 
 // PieceField is the field of an X event that says which piece of a span it is.
-const PieceField = "piece"
+const PieceField = Key + ".piece"
+
+// DepthField is the field that gives the depth of an X event of no length. Where other spans start or end
+// at that moment, its times cannot.
+const DepthField = Key + ".depth"
 
 // Pieces gives the JSON value of PieceField for a span's flags.
 var Pieces = map[model.Flags]string{

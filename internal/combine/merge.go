@@ -12,8 +12,11 @@ import (
 	"github.com/tracetool/tracetool/internal/producer"
 )
 
+// A time past this counts from the epoch: no machine has been up for so long.
+const longestUptime = 20 * 365 * 24 * 3600 * model.Second
+
 // Merge makes one trace of several, which it uses up. Those with a recorded origin are placed by it, and
-// the others keep their times.
+// the others keep their times. The earliest origin becomes time 0, for all that count from the epoch.
 func Merge(traces []*model.Trace) *model.Trace {
 	if len(traces) == 1 {
 		return traces[0]
@@ -30,8 +33,9 @@ func Merge(traces []*model.Trace) *model.Trace {
 	for input, t := range traces {
 		labels := model.PerLabel(t.Labels, func(label *model.Label) model.LabelID { return merged.Labels.Intern(*label) })
 		ids.known = map[string][]byte{}
+		onEpoch := t.Origin != 0 || t.Extent().Start > longestUptime
 		for _, track := range t.Tracks() {
-			if t.Origin != 0 {
+			if onEpoch {
 				track.Shift(t.Origin - merged.Origin)
 			}
 			adopt(track, labels, &ids)

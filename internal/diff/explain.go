@@ -15,7 +15,7 @@ type explainer struct {
 	*noise
 	totals    [][]model.Time // by run, then node
 	explained map[stacks.NodeID]series
-	claimed   map[stacks.NodeID]bool
+	claimed   []bool
 	found     []*explanation
 	below     map[stacks.NodeID][]*explanation // those of a single stack, by its parent
 }
@@ -96,7 +96,7 @@ func (e *explainer) groupByFrame() []*frameGroup {
 }
 
 func (e *explainer) explainFrame(nodes []stacks.NodeID) {
-	nodes = slices.DeleteFunc(nodes, e.isClaimed)
+	nodes = slices.DeleteFunc(nodes, func(id stacks.NodeID) bool { return e.claimed[id] })
 	var singles []explanation
 	var inSingles float64
 	for _, id := range nodes {
@@ -116,13 +116,14 @@ func (e *explainer) explainFrame(nodes []stacks.NodeID) {
 	}
 }
 
-func (e *explainer) isClaimed(id stacks.NodeID) bool {
-	for ; id != stacks.Root && len(e.claimed) > 0; id = e.Tree.Node(id).Parent {
-		if e.claimed[id] {
-			return true
+// markClaimed keeps a stack, and all that go on from it, from being blamed again.
+func (e *explainer) markClaimed(id stacks.NodeID) {
+	if !e.claimed[id] {
+		e.claimed[id] = true
+		for child := range e.Tree.Children(id) {
+			e.markClaimed(child)
 		}
 	}
-	return false
 }
 
 // rest is the time of a stack that deeper frames do not explain.
@@ -162,7 +163,8 @@ func (e *explainer) claim(x explanation) {
 	for _, id := range x.nodes {
 		rest := e.rest(id)
 		before, after := e.medians(rest)
-		changes[id], e.claimed[id] = math.Abs(after-before), true
+		changes[id] = math.Abs(after - before)
+		e.markClaimed(id)
 		e.explainAbove(id, rest, 1)
 	}
 	slices.SortStableFunc(x.nodes, func(a, b stacks.NodeID) int { return cmp.Compare(changes[b], changes[a]) })

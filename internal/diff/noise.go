@@ -36,9 +36,10 @@ const (
 
 func newNoise(c *Comparison, totals [][]model.Time) *noise {
 	n := &noise{Comparison: c, known: len(c.runs) >= 4}
-	overall := n.runSpeeds()
+	frames := n.largestFrames()
+	overall := runSpeeds(frames, len(c.runs))
 	before, after := c.medians(overall)
-	n.speeds, n.drift = overall, after/before
+	n.speeds, n.drift = overall, n.sharedDrift(frames, after/before)
 	overall = slices.Clone(overall)
 	for i := range n.speeds {
 		if i < c.split {
@@ -70,9 +71,9 @@ func newNoise(c *Comparison, totals [][]model.Time) *noise {
 	return n
 }
 
-// runSpeeds says how slow each run was, from the frames with the most self time. A median is not moved
-// by a regression in a few of them, as the run's total would be.
-func (n *noise) runSpeeds() series {
+// largestFrames gives the self times of the frames that have the most, or none if there are too few to
+// tell how fast a run was.
+func (n *noise) largestFrames() []series {
 	const most, fewest = 50, 7
 	frames := make([]series, n.Tree.Frames.Len())
 	for id := range n.Tree.Len() {
@@ -86,14 +87,42 @@ func (n *noise) runSpeeds() series {
 	}
 	frames = slices.DeleteFunc(frames, func(s series) bool { return s == nil || slices.Min(s) == 0 })
 	slices.SortStableFunc(frames, func(a, b series) int { return cmp.Compare(slices.Min(b), slices.Min(a)) })
-	frames = frames[:min(len(frames), most)]
-	speeds := make(series, len(n.runs))
+	if len(frames) < fewest {
+		return nil
+	}
+	return frames[:min(len(frames), most)]
+}
+
+// sharedDrift is the typical drift, unless a quarter of the frames hardly share it: a slower machine
+// would have slowed those too.
+func (n *noise) sharedDrift(frames []series, typical float64) float64 {
+	var ratios []float64
+	for _, frame := range frames {
+		before, after := n.medians(frame)
+		ratios = append(ratios, after/before)
+	}
+	if slices.Sort(ratios); len(ratios) == 0 {
+		return typical
+	}
+	// Less than this is within the scatter of the frames.
+	const notable = 0.2
+	least := max(ratios[len(ratios)/4], min(1, ratios[len(ratios)*3/4]))
+	if math.Abs(typical-1) > notable && math.Abs(least-1) < math.Abs(typical-1)/8 {
+		return least
+	}
+	return typical
+}
+
+// runSpeeds says how slow each run was. A median is not moved by a regression in a few frames, as the
+// run's total would be.
+func runSpeeds(frames []series, runs int) series {
+	speeds := make(series, runs)
 	for i := range speeds {
 		var ratios []float64
 		for _, frame := range frames {
 			ratios = append(ratios, frame[i]/median(frame))
 		}
-		if speeds[i] = 1; len(frames) >= fewest {
+		if speeds[i] = 1; len(frames) > 0 {
 			speeds[i] = median(ratios)
 		}
 	}

@@ -85,7 +85,7 @@ func (c *Comparison) Report() *Report {
 		totals = append(totals, c.Tree.SumUp(slices.Clone(r.self)))
 	}
 	n := newNoise(c, totals)
-	e := &explainer{noise: n, totals: totals, explained: map[stacks.NodeID]series{}, claimed: map[stacks.NodeID]bool{},
+	e := &explainer{noise: n, totals: totals, explained: map[stacks.NodeID]series{}, claimed: make([]bool, c.Tree.Len()),
 		below: map[stacks.NodeID][]*explanation{}}
 	r := &Report{Version: 1, BeforeRuns: c.split, AfterRuns: len(c.runs) - c.split, NoiseKnown: n.known,
 		Changes: []Change{}, Counts: c.countChanges(), Warnings: c.warnings()}
@@ -98,11 +98,20 @@ func (c *Comparison) Report() *Report {
 	r.Total = e.change(explanation{nodes: []stacks.NodeID{stacks.Root}, times: whole,
 		verdict: verdict{detectable: max(n.floor, n.detectable(n.spread(whole)))}})
 	r.Total.Real = n.known && c.apart(whole) && max(r.Total.Delta, -r.Total.Delta) >= r.Total.Detectable
-	if n.uniform {
-		rest := e.change(explanation{nodes: []stacks.NodeID{stacks.Root}, times: e.rest(stacks.Root), verdict: verdict{standsOut: true}, partial: len(found) > 0})
-		rest.Name = "(everything, evenly)"
-		r.Changes, r.Regression = append(r.Changes, rest), r.Regression+max(0, rest.Delta)
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Nearly every frame changed by about %+.0f%%. Another machine, JVM or flag would do that too.", 100*(n.drift-1)))
+	rest, _ := e.consider([]stacks.NodeID{stacks.Root})
+	if rest.standsOut = rest.standsOut || n.uniform; rest.standsOut {
+		change := e.change(rest)
+		if change.Name = "(many small changes)"; n.uniform {
+			change.Name = "(everything, evenly)"
+			r.Warnings = append(r.Warnings, fmt.Sprintf("Nearly every frame changed by about %+.0f%%. Another machine, JVM or flag would do that too.", 100*(n.drift-1)))
+		}
+		if change.Delta != 0 {
+			r.Changes, r.Regression = append(r.Changes, change), r.Regression+max(0, change.Delta)
+		}
+	}
+	// With no repetitions, a change in most rows would pass for noise, so half as long again always counts.
+	if n.uniform || r.Total.Real || !n.known && r.Total.Delta >= r.Total.Before/2 {
+		r.Regression = max(r.Regression, r.Total.Delta)
 	}
 	slices.SortStableFunc(r.Changes, func(a, b Change) int {
 		if a.Delta < 0 && b.Delta < 0 {
@@ -120,7 +129,21 @@ func (c *Comparison) Report() *Report {
 }
 
 func (c *Comparison) place(nodes []stacks.NodeID) Place {
-	return Place{c.Tree.Frame(nodes[0]).Name, append([]string{}, c.Tree.Path(nodes[0])...), len(nodes)}
+	return Place{c.Tree.Frame(nodes[0]).Name, c.path(nodes[0]), len(nodes)}
+}
+
+// path names the frames of a stack, root first. Of a very deep one it gives only the last, after "…".
+func (c *Comparison) path(id stacks.NodeID) []string {
+	const longest = 100
+	names := []string{}
+	for ; id != stacks.Root && len(names) < longest; id = c.Tree.Node(id).Parent {
+		names = append(names, c.Tree.Frame(id).Name)
+	}
+	if id != stacks.Root {
+		names = append(names, "…")
+	}
+	slices.Reverse(names)
+	return names
 }
 
 func kindOf(before, after float64) Kind {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -155,4 +156,32 @@ func TestDiffAsAProfile(t *testing.T) {
 	data, err := os.ReadFile(written(t, "d.pprof", "diff", before, after))
 	check(t, err)
 	equal(t, "net change", pprofTotal(t, string(data)), -15)
+}
+
+// flatRuns writes runs of spans that lie in no other, with lengths in ms.
+func flatRuns(t *testing.T, runs int, lengths []float64) string {
+	t.Helper()
+	folder := t.TempDir()
+	for run := range runs {
+		var stacks strings.Builder
+		for i, ms := range lengths {
+			fmt.Fprintf(&stacks, "f%d %d\n", i, int(ms*1e6)+(run+i)%3*1000)
+		}
+		check(t, os.WriteFile(filepath.Join(folder, fmt.Sprint(run, ".folded")), []byte(stacks.String()), 0o600))
+	}
+	return folder
+}
+
+func TestABroadRegressionIsNoEasierToMiss(t *testing.T) {
+	usual := slices.Repeat([]float64{500}, 20)
+	for want, after := range map[string][]float64{
+		"(many small changes) 1.00 s": append(slices.Clone(usual), slices.Repeat([]float64{2}, 500)...),
+		"f 6.00 s":                    append(slices.Repeat([]float64{1000}, 12), usual[12:]...),
+		"(everything, evenly) 20.0 s": slices.Repeat([]float64{1500}, 20),
+	} {
+		report, status := gate(t, "--runs", flatRuns(t, 5, usual), flatRuns(t, 5, after))
+		equal(t, "with five runs", fmt.Sprint(status, " ", strings.TrimRight(report.Changes[0].Name, "0123456789"), " ", report.Regression), "3 "+want)
+		_, status = gate(t, "--runs", flatRuns(t, 1, usual), flatRuns(t, 1, after))
+		equal(t, want+" with one", status, 3)
+	}
 }

@@ -26,6 +26,8 @@ func checkLaws(t testing.TB, args ...string) {
 	equal(t, "speedscope's total", speedscopeTotal(t, run(t, with("speedscope")...)), total)
 	equal(t, "pprof's total", pprofTotal(t, run(t, with("convert", "--to", "pprof")...)), total)
 	equal(t, "CSV's total", csvTotal(t, run(t, with("convert", "--to", "csv")...)), total)
+	spans := run(t, with("convert", "--to", "csv", "--raw")...)
+	equal(t, "spans and their parents after merge", run(t, "convert", "--to", "csv", "--raw", written(t, "a.json", with("merge")...)), spans)
 	for _, command := range [][]string{{"merge"}, {"split"}, {"merge", "--reroot"}, {"split", "--reroot"}} {
 		once := written(t, "once.json", with(command...)...)
 		equal(t, fmt.Sprint("merge after ", command), run(t, "merge", once), string(content(t, once)))

@@ -173,7 +173,7 @@ func TestDeepRecursion(t *testing.T) {
 	equal(t, "total", speedscopeTotal(t, run(t, "speedscope", written(t, "a.json", "split", "--reroot", path))), (2*depth-1)*1000)
 	equal(t, "total at depth 3", sum(stacksOf(t, "--max-depth", "3", path)), (2*depth-1)*1000)
 	equal(t, "count", table(t, topOf(t, path), "name").Rows[0].Count, depth)
-	for _, args := range [][]string{{"flamegraph", "--reverse"}, {"convert", "--to", "html"}, {"merge", "--to", "perfetto"}, {"diff", path}} {
+	for _, args := range [][]string{{"flamegraph", "--reverse"}, {"convert", "--to", "html"}, {"merge", "--to", "perfetto"}, {"diff", "--structure", save(t, "a.json", recursion(1))}} {
 		run(t, append(args, path)...)
 	}
 }

@@ -46,6 +46,7 @@ const (
 	Unfinished Flags = 1 << iota // its end was not recorded, and is a guess
 	Resumed                      // an earlier piece of the same span exists
 	Suspended                    // a later piece of the same span exists
+	DepthKnown                   // it has no length, and its Depth was read from the file
 	Paired                       // it was recorded as a B and an E event
 )
 

@@ -19,8 +19,12 @@ type openSpan struct {
 func (l *lane) fits(span model.Span) (openSpan, bool) {
 	for top := len(l.open) - 1; top >= 0; top-- {
 		parent := l.open[top]
-		// As in Perfetto, only spans of no length nest at the very moment that one ends.
-		if parent.end > span.Start || parent.instant && parent.end == span.End {
+		// As in Perfetto, only spans of no length nest at the very moment that one ends, unless the file knows better.
+		atEnd := parent.instant
+		if span.Flags&model.DepthKnown != 0 {
+			atEnd = top < int(span.Depth)
+		}
+		if parent.end > span.Start || atEnd && parent.end == span.End {
 			return parent, span.End <= parent.end
 		}
 		l.open = l.open[:top]

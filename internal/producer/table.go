@@ -30,7 +30,7 @@ var (
 	}
 	Clang = &Producer{
 		Name:         "clang",
-		Sign:         name("ExecuteCompiler", "Total ExecuteCompiler", "Total Frontend"),
+		Sign:         both(category("", "Source"), name("ExecuteCompiler", "Total ExecuteCompiler", "Source", "ParseClass", "InstantiateClass", "InstantiateFunction", "OptFunction")),
 		Origin:       []string{"beginningOfTime"},
 		OriginUnit:   jsontext.Microseconds,
 		Subject:      "detail",

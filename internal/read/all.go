@@ -59,9 +59,18 @@ func All(sources []*source.Source, options Options) []*File {
 		}
 	}
 	source.Label(usable)
+	stored := map[string]int{} // how many merged files have each label inside them
+	for _, f := range files {
+		if f.Trace != nil && f.Own {
+			for _, label := range f.Trace.Inputs() {
+				stored[label]++
+			}
+		}
+	}
 	for _, f := range files {
 		if f.Trace != nil {
-			f.name(len(usable) > 1, userLabelled[f.Source])
+			f.relabel(stored, userLabelled[f.Source])
+			f.name(len(usable) > 1)
 		}
 	}
 	return files
@@ -72,13 +81,19 @@ func (f *File) Fatal() bool {
 	return f.Failure != nil && (f.Failure.Kind == finding.Unreadable || f.Failure.Kind == finding.OverLimit)
 }
 
-func (f *File) name(amongOthers, userLabelled bool) {
-	for _, process := range f.Trace.Processes {
-		for _, track := range process.Tracks {
-			if track.Input == "" || userLabelled {
-				track.Input = f.Label
-			}
+// relabel gives each track its input. Those of a merged file keep theirs, as far as that tells them apart.
+func (f *File) relabel(stored map[string]int, userLabelled bool) {
+	for _, track := range f.Trace.Tracks() {
+		if track.Input == "" || userLabelled {
+			track.Input = f.Label
+		} else if stored[track.Input] > 1 {
+			track.Input = f.Label + "/" + track.Input
 		}
+	}
+}
+
+func (f *File) name(amongOthers bool) {
+	for _, process := range f.Trace.Processes {
 		switch {
 		case f.Own && process.Name != "":
 		case producer.Named(process.Producer).JVM:

@@ -20,12 +20,17 @@ type assembler struct {
 	*collector
 	trace     *model.Trace
 	producer  *producer.Producer
-	processes map[string]*model.Process
+	processes map[processKey]*model.Process
 	roles     []model.Role // by label
 }
 
+type processKey struct {
+	header *annotation.Header
+	id     string
+}
+
 func (c *collector) assemble() (*model.Trace, error) {
-	a := &assembler{collector: c, trace: &model.Trace{Labels: c.Labels}, processes: map[string]*model.Process{}}
+	a := &assembler{collector: c, trace: &model.Trace{Labels: c.Labels}, processes: map[processKey]*model.Process{}}
 	if a.producer = producer.Recognize(c.Labels, c.members); a.producer.Name == "" && c.threadPids > 0 {
 		a.producer = producer.Scalac
 	}
@@ -49,15 +54,29 @@ func (c *collector) assemble() (*model.Trace, error) {
 		if key := producer.Named(process.Producer).Subject; key != "" && c.keep != KeepNothing {
 			a.addSubjects(track, key)
 		}
-		if c.header != nil {
-			derived := track.Derived
-			track.Shift(c.header.Offset)
-			track.Derived, a.trace.Origin = derived, c.header.Origin
-		}
 	}
+	a.restoreTimes()
 	a.reportFlows()
 	a.reportSharedPath()
 	return a.trace, nil
+}
+
+// restoreTimes undoes the offset with which tracetool wrote the file.
+func (a *assembler) restoreTimes() {
+	for key, process := range a.processes {
+		if key.header == nil {
+			continue
+		}
+		shift := key.header.Offset
+		if a.trace.Origin = a.header.Origin; key.header.Origin != 0 && a.trace.Origin != 0 {
+			shift += key.header.Origin - a.trace.Origin
+		}
+		for _, track := range process.Tracks {
+			derived := track.Derived
+			track.Shift(shift)
+			track.Derived = derived
+		}
+	}
 }
 
 func (a *assembler) roleOf(label *model.Label) model.Role {
@@ -99,10 +118,10 @@ func (a *assembler) processOf(t *thread) *model.Process {
 	if a.producer.JVM {
 		id, _ = producer.BarePid(t.pid, t.tid)
 	}
-	process := a.processes[id]
+	process := a.processes[processKey{t.header, id}]
 	if process == nil {
 		process = &model.Process{ID: id, Producer: a.producer.Name}
-		a.processes[id], a.trace.Processes = process, append(a.trace.Processes, process)
+		a.processes[processKey{t.header, id}], a.trace.Processes = process, append(a.trace.Processes, process)
 	}
 	return process
 }

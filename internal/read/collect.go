@@ -19,7 +19,7 @@ import (
 type collector struct {
 	nest.Input
 	keep    Keep
-	header  *annotation.Header // if tracetool wrote the file
+	header  *annotation.Header // the last, if tracetool wrote the file
 	members map[string][]byte
 	threads []*thread // in order of first appearance
 	byID    map[string]*thread
@@ -35,6 +35,7 @@ type collector struct {
 type thread struct {
 	*nest.Thread
 	pid, tid string
+	header   *annotation.Header // that it follows
 	events   model.List[model.Event]
 	metadata []model.Metadata
 	track    *model.Track
@@ -96,6 +97,7 @@ func (c *collector) Events(batch *scan.Batch) error {
 			if err := c.metadata(t, string(batch.Bytes(e.Name)), detail.Args); err != nil {
 				return err
 			}
+			tid = scan.Range{} // the next event's thread is looked up afresh
 			continue
 		}
 		c.extent = c.extent.Cover(model.Interval{Start: e.Time, End: e.Time})
@@ -172,7 +174,7 @@ func (c *collector) thread(pid, tid string) *thread {
 	key := pid + "\xff" + tid
 	t := c.byID[key]
 	if t == nil {
-		t = &thread{Thread: nest.NewThread(&c.Input), pid: pid, tid: tid}
+		t = &thread{Thread: nest.NewThread(&c.Input), pid: pid, tid: tid, header: c.header}
 		c.threads, c.byID[key] = append(c.threads, t), t
 		if _, found := producer.BarePid(pid, tid); found {
 			c.threadPids++
@@ -233,6 +235,11 @@ func (c *collector) complete(t *thread, e *scan.Event, label model.LabelID, deta
 	span := model.Span{Interval: model.Interval{Start: e.Time, End: e.Time + duration}, Label: label}
 	if c.header != nil {
 		span.Flags = c.takeFlags(&detail, offset)
+		if depth, known := jsontext.ParseTime(jsontext.Get(detail.Extra, annotation.DepthField), jsontext.Nanoseconds); known {
+			if detail.Extra = jsontext.With(detail.Extra, annotation.DepthField, nil); duration == 0 {
+				span.Depth, span.Flags = int32(depth), span.Flags|model.DepthKnown
+			}
+		}
 	}
 	span.Detail = c.Details.Add(detail)
 	c.extent.End = max(c.extent.End, span.End)
@@ -289,12 +296,13 @@ func (c *collector) metadata(t *thread, name string, args []byte) error {
 		return nil
 	}
 	var header annotation.Header
-	if json.Unmarshal(args, &header) != nil || c.header != nil {
+	if json.Unmarshal(args, &header) != nil {
 		return nil //nolint:nilerr // a damaged header leaves an ordinary trace
 	}
 	if header.Format > annotation.Format {
 		return notATrace(fmt.Sprintf("is in format %d, which a later tracetool wrote: update this one", header.Format))
 	}
-	c.header, c.ParentFirst = &header, true
+	// Each file that tracetool writes numbers its threads from 1, so those of a file joined on are others.
+	c.header, c.ParentFirst, c.byID = &header, true, map[string]*thread{}
 	return nil
 }

@@ -176,6 +176,8 @@ func (f *File) decodeJSON(text io.Reader, head []byte, options Options, workers 
 		return fromSpeedscope(c.members, &f.Log)
 	case c.isSpeedscope():
 		return nil, isProfile("a speedscope file")
+	case f.Log.Find(finding.BadTime) != nil:
+		return nil, notATrace("holds no event with a usable time. " + finding.BadTime.Advice)
 	case traceSign.Match(head) && len(f.Log.Repairs()) > 0:
 		return nil, notATrace("starts as a trace does, but holds not one whole event: the producer may not have finished")
 	case summary.HasEventList && len(f.Log.Repairs()) == 0 && (!f.Searched || traceSign.Match(head)):

@@ -133,8 +133,8 @@ func (a *assembler) profileEvents() []*sampleSet {
 				}
 				set := byID[key]
 				if start, ok := jsontext.ParseTime(jsontext.Get(data, "startTime"), jsontext.Microseconds); ok {
-					if set.clock = start; a.header != nil {
-						set.clock -= a.header.Offset
+					if set.clock = start; t.header != nil {
+						set.clock -= t.header.Offset
 					}
 				}
 				if chunk := (v8Profile{}); a.decode(jsontext.Get(data, "cpuProfile"), &chunk) {

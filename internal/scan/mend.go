@@ -30,8 +30,8 @@ const (
 	inObject setting = iota
 	inArray
 	asKey
-	// Garbage in an event's ids or keys comes from two events that ran together, not from a careless
-	// producer, so these are never taken raw.
+	// A quote in an event's id, or any garbage in its keys, comes from two events that ran together, not
+	// from a careless producer.
 	asID
 	asEventKey
 )
@@ -154,7 +154,7 @@ func (m *mender) text(i int, where setting) int {
 			return end
 		}
 	}
-	if ^next >= len(b) || where == asID || where == asEventKey {
+	if ^next >= len(b) || where == asEventKey {
 		return next
 	}
 	if end = rawEnd(b, i, where); end < 0 {
@@ -192,8 +192,8 @@ func rawEnd(b []byte, i int, where setting) int {
 			} else if ^next >= len(b) {
 				return next
 			}
-			if last == '{' {
-				return ^i // a new event starts here
+			if last == '{' || where == asID {
+				return ^i // another event's text starts here
 			}
 		case isSpace(c):
 			continue

@@ -38,7 +38,7 @@ func (d *document) attempt(i int, wary bool) (int, outcome) {
 	case end-i > d.limits.EventSize:
 		d.refuseSize(i)
 		return end, undecided
-	case end >= 0 && wary && !d.Events[len(d.Events)-1].plausible():
+	case end >= 0 && wary && !d.vouches(&d.Events[len(d.Events)-1], end):
 		d.Events = d.Events[:len(d.Events)-1]
 		d.wasted += int64(end - i)
 		return ^i, noEvent
@@ -64,6 +64,13 @@ func (d *document) attempt(i int, wary bool) (int, outcome) {
 	}
 	d.wasted += int64(max(^end, ^mendedEnd, mendedEnd) - i)
 	return end, noEvent
+}
+
+// vouches reports whether an object that ends at end has the fields of an event. One that was a whole
+// value inside the broken event is more likely its arguments, and must have an id too.
+func (d *document) vouches(e *Event, end int) bool {
+	nested := d.state == lost && d.damage.isEvent && d.at(end) <= d.damage.fault
+	return e.plausible() && (!nested || e.Traits&(HasProcess|HasThread) != 0)
 }
 
 func (e *Event) plausible() bool {

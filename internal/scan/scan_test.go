@@ -151,11 +151,13 @@ func decoded(text []byte) (value any) {
 }
 
 func TestRecovery(t *testing.T) {
-	event := func(name string) string { return `{"name":"` + name + `","ph":"X","ts":1,"dur":1}` }
+	event := func(name string) string { return `{"name":"` + name + `","ph":"X","pid":1,"ts":1,"dur":1}` }
 	a, b := event("a"), event("b")
 	for _, c := range []struct{ text, names, findings string }{
 		{`[` + a + `,{"name":"x","args":` + b + "\n," + a + `]`, "a b a", "torn-event"},
 		{`[` + a + `,{"name":"x","args":{"k":` + b, "a b", "torn-event open-array"},
+		{`[` + a + `,{"name":"x","args":{"name":"ghost","ph":"X","ts":3}`, "a", "truncated"},
+		{`[{"name":"a","ph":"X","ts":1,"tid":"C:\work"}]`, "a", "unescaped-string"},
 		{"[info] {x} [1]\n[" + a + "]", "a", "text-before-trace"},
 		{"[12:00] {\"level\":\"info\"}\n{\"traceEvents\":[" + a + "]}", "a", "text-before-trace"},
 		{"{\"level\":\"info\"}\n{\"traceEvents\":[" + a + "]}", "a", "concatenated"},

@@ -85,6 +85,9 @@ func (e *encoder) appendSpans(out []byte, spans []model.Span) []byte {
 		out = append(append(out, e.labels[span.Label]...), middle...)
 		out = jsontext.AppendMicroseconds(out, span.Start-e.offset)
 		out = jsontext.AppendMicroseconds(append(out, `,"dur":`...), span.End-span.Start)
+		if span.End == span.Start {
+			out = jsontext.AppendCount(append(out, `,"`+annotation.DepthField+`":`...), uint64(span.Depth))
+		}
 		if piece := span.Flags & (model.Resumed | model.Suspended); piece != 0 {
 			out = append(append(out, `,"`+annotation.PieceField+`":`...), annotation.Pieces[piece]...)
 		}
