@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -18,6 +19,8 @@ func main() {
 	// The heap holds few pointers, so collecting it is cheap, and waiting for it to double is not.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(25)
+		// A small heap would then be collected all the time. This counts towards it, but is never touched, so takes no memory.
+		defer runtime.KeepAlive(make([]byte, 96<<20))
 	}
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -22,6 +22,9 @@ func Merge(traces []*model.Trace) *model.Trace {
 		return traces[0]
 	}
 	merged := &model.Trace{Labels: &model.Labels{}}
+	if len(traces) > 0 {
+		merged.Labels = traces[0].Labels
+	}
 	for _, t := range traces {
 		if t.Origin != 0 && (merged.Origin == 0 || t.Origin < merged.Origin) {
 			merged.Origin = t.Origin
@@ -31,14 +34,14 @@ func Merge(traces []*model.Trace) *model.Trace {
 	jvms := map[string]*jvm{}
 	var ids renumbering
 	for input, t := range traces {
-		labels := model.PerLabel(t.Labels, func(label *model.Label) model.LabelID { return merged.Labels.Intern(*label) })
+		t.UseLabels(merged.Labels)
 		ids.known = map[string][]byte{}
 		onEpoch := t.Origin != 0 || t.Extent().Start > longestUptime
 		for _, track := range t.Tracks() {
 			if onEpoch {
 				track.Shift(t.Origin - merged.Origin)
 			}
-			adopt(track, labels, &ids)
+			ids.renumber(track)
 		}
 		for _, process := range t.Processes {
 			// Placed pauses may have been aligned too, and then no longer share a clock with other runs.
@@ -59,19 +62,18 @@ func Merge(traces []*model.Trace) *model.Trace {
 	return merged
 }
 
-func adopt(track *model.Track, labels []model.LabelID, ids *renumbering) {
+func (r *renumbering) renumber(track *model.Track) {
 	for span := range track.Spans.All() {
-		if span.Label = labels[span.Label]; span.Detail != 0 {
-			span.Detail = ids.rewrite(track.Details, span.Detail, "bind_id")
+		if span.Detail != 0 {
+			span.Detail = r.rewrite(track.Details, span.Detail, "bind_id")
 		}
 	}
 	for event := range track.Events.All() {
-		event.Label = labels[event.Label]
 		if event.Phase.IsFlow() || event.Phase.IsAsync() {
-			event.Detail = ids.rewrite(track.Details, event.Detail, "id")
-			event.Detail = ids.rewrite(track.Details, event.Detail, "id2")
+			event.Detail = r.rewrite(track.Details, event.Detail, "id")
+			event.Detail = r.rewrite(track.Details, event.Detail, "id2")
 		}
-		event.Detail = ids.rewrite(track.Details, event.Detail, "bind_id")
+		event.Detail = r.rewrite(track.Details, event.Detail, "bind_id")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracetool/tracetool/internal/model"
+	"github.com/tracetool/tracetool/internal/producer"
 	"github.com/tracetool/tracetool/internal/sheet"
 )
 
@@ -92,7 +93,7 @@ func countTable(title string, changes []CountChange, limit int) *sheet.Table {
 }
 
 func (p Place) row(kind Kind, cells ...sheet.Cell) sheet.Row {
-	row := sheet.Row{Name: p.Name + map[Kind]string{Appeared: " (new)", Vanished: " (gone)"}[kind], Cells: cells, Frames: []string{p.Name}}
+	row := sheet.Row{Name: producer.ShortPhase(p.Name) + map[Kind]string{Appeared: " (new)", Vanished: " (gone)"}[kind], Cells: cells, Frames: []string{p.Name}}
 	if len(p.Stack) > 1 {
 		row.Detail = "in " + spell(p.Stack[:len(p.Stack)-1])
 	}
@@ -111,7 +112,11 @@ func spell(stack []string) string {
 	if len(stack) > head+tail+1 {
 		stack = slices.Concat(stack[:head], []string{"…"}, stack[len(stack)-tail:])
 	}
-	return strings.Join(stack, " › ")
+	names := make([]string, len(stack))
+	for i, name := range stack {
+		names[i] = producer.ShortPhase(name)
+	}
+	return strings.Join(names, " › ")
 }
 
 func (s *Structure) sheet(limit int) *sheet.Sheet {

@@ -85,10 +85,15 @@ func Text(value []byte) string {
 
 // StringEnd is the index after the string whose opening quote is at text[i].
 func StringEnd(text []byte, i int) int {
-	for i++; text[i] != '"'; i++ {
-		if text[i] == '\\' {
-			i++
+	for {
+		// IndexByte has vector instructions where the processor does, and paths and templates are long.
+		i += 1 + bytes.IndexByte(text[i+1:], '"')
+		backslashes := 0
+		for text[i-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return i + 1
 		}
 	}
-	return i + 1
 }

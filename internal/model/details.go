@@ -1,5 +1,10 @@
 package model
 
+import (
+	"bytes"
+	"hash/maphash"
+)
+
 // Detail is what a span or event carries besides its label and times, as compact JSON.
 type Detail struct {
 	Args  []byte // an object with at least one member, or nothing
@@ -13,6 +18,7 @@ type DetailID uint32
 type Details struct {
 	blocks  [][]byte
 	entries List[detailEntry]
+	shared  Index
 }
 
 type detailEntry struct{ block, start, argsEnd, end uint32 }
@@ -36,6 +42,20 @@ func (d *Details) Add(detail Detail) DetailID {
 	d.entries.Append(detailEntry{uint32(last), uint32(start), uint32(start + len(detail.Args)), uint32(start + size)})
 	return DetailID(d.entries.Len())
 }
+
+// Share is Add for arguments that are likely to come again. It stores them once.
+func (d *Details) Share(args []byte) DetailID {
+	hash := uint32(maphash.Bytes(seed, args))
+	id, found := d.shared.Find(hash, func(id uint32) bool { return bytes.Equal(d.At(DetailID(id)).Args, args) })
+	if !found {
+		id = uint32(d.Add(Detail{Args: args}))
+		d.shared.Add(hash, id)
+	}
+	return DetailID(id)
+}
+
+// Len is the greatest id in use.
+func (d *Details) Len() int { return d.entries.Len() }
 
 // At returns the Detail that id stands for. Its bytes must not be changed.
 func (d *Details) At(id DetailID) Detail {

@@ -28,7 +28,7 @@ type Labels struct {
 	index Index
 }
 
-var labelSeed = maphash.MakeSeed()
+var seed = maphash.MakeSeed()
 
 // Len is the number of labels; their ids count up from 0.
 func (l *Labels) Len() int { return l.list.Len() }
@@ -38,12 +38,12 @@ func (l *Labels) At(id LabelID) *Label { return l.list.At(int(id)) }
 
 // Intern returns the id of label, adding it if it is new.
 func (l *Labels) Intern(label Label) LabelID {
-	hash := maphash.String(labelSeed, label.Name) + 31*maphash.String(labelSeed, label.Category)
+	hash := maphash.String(seed, label.Name) + 31*maphash.String(seed, label.Category)
 	if label.Subject != "" {
-		hash += 61 * maphash.String(labelSeed, label.Subject)
+		hash += 61 * maphash.String(seed, label.Subject)
 	}
 	if label.Color != "" {
-		hash += 127 * maphash.String(labelSeed, label.Color)
+		hash += 127 * maphash.String(seed, label.Color)
 	}
 	id, found := l.index.Find(uint32(hash), func(id uint32) bool { return *l.At(LabelID(id)) == label })
 	if !found {
@@ -56,9 +56,9 @@ func (l *Labels) Intern(label Label) LabelID {
 
 // InternBytes is Intern for text that still lies in a read buffer. It allocates only for a new label.
 func (l *Labels) InternBytes(category, name, color []byte) LabelID {
-	hash := maphash.Bytes(labelSeed, name) + 31*maphash.Bytes(labelSeed, category)
+	hash := maphash.Bytes(seed, name) + 31*maphash.Bytes(seed, category)
 	if len(color) > 0 {
-		hash += 127 * maphash.Bytes(labelSeed, color)
+		hash += 127 * maphash.Bytes(seed, color)
 	}
 	id, found := l.index.Find(uint32(hash), func(id uint32) bool {
 		known := l.At(LabelID(id))

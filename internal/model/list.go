@@ -14,6 +14,11 @@ type List[T any] struct {
 	length int
 }
 
+// WithRoom returns an empty list that takes that many items with nothing to spare.
+func WithRoom[T any](items int) List[T] {
+	return List[T]{blocks: [][]T{make([]T, 0, min(items, blockSize))}}
+}
+
 // Len is the number of items.
 func (l *List[T]) Len() int { return l.length }
 
@@ -26,6 +31,9 @@ func (l *List[T]) Append(item T) {
 	if last == len(l.blocks) {
 		// Most lists are short, so only the first block starts small.
 		l.blocks = append(l.blocks, make([]T, 0, min(l.length, blockSize)))
+	}
+	if block := l.blocks[last]; len(block) == cap(block) {
+		l.blocks[last] = append(make([]T, 0, min(max(4, 2*len(block)), blockSize)), block...)
 	}
 	l.blocks[last] = append(l.blocks[last], item)
 	l.length++

@@ -96,6 +96,23 @@ func (t *Trace) WithTracks(change func(*Process, *Track)) *Trace {
 	return &changed
 }
 
+// UseLabels moves the trace to another table of labels, which others may share.
+func (t *Trace) UseLabels(table *Labels) {
+	if t.Labels == table {
+		return
+	}
+	ids := PerLabel(t.Labels, func(label *Label) LabelID { return table.Intern(*label) })
+	for _, track := range t.Tracks() {
+		for span := range track.Spans.All() {
+			span.Label = ids[span.Label]
+		}
+		for event := range track.Events.All() {
+			event.Label = ids[event.Label]
+		}
+	}
+	t.Labels = table
+}
+
 // Prune removes empty tracks, and processes with no track.
 func (t *Trace) Prune() {
 	t.Processes = slices.DeleteFunc(t.Processes, func(process *Process) bool {

@@ -23,14 +23,14 @@ func (t *Thread) Nest(role model.Role, choose func(*model.Span) bool) ([]model.L
 		// B and E events that paired as they came are nested already.
 		return []model.List[model.Span]{t.spans}, t.checkDepth(t.deepest)
 	}
-	var order []int32
+	order := make([]int32, 0, t.spans.Len())
 	for i := range t.spans.Len() {
 		if choose == nil || choose(t.spans.At(i)) {
 			order = append(order, int32(i))
 		}
 	}
 	t.sort(order, role)
-	var lanes lanes
+	lanes := lanes{all: []*lane{{spans: model.WithRoom[model.Span](len(order))}}}
 	var deep deepest
 	for _, index := range order {
 		span := *t.spans.At(int(index))
@@ -62,9 +62,6 @@ func (t *Thread) checkDepth(deep deepest) error {
 
 // placeOnThread adds a span to the first lane in which it nests, reporting it if that takes a repair.
 func (t *Thread) placeOnThread(lanes *lanes, span model.Span, index int) (depth int32) {
-	if len(lanes.all) == 0 {
-		return lanes.place(span, 0)
-	}
 	parent, fits := lanes.all[0].fits(span)
 	if fits {
 		return lanes.all[0].add(span, span.End)

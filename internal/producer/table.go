@@ -79,6 +79,14 @@ func scalacFrame(label *model.Label) (string, bool) {
 	return label.Name, label.Name != "" || label.Category != "file"
 }
 
+// ShortPhase cuts the list in scalac's MegaPhase{a, b, c} after its first.
+func ShortPhase(name string) string {
+	if first, _, many := strings.Cut(name, ","); many && strings.HasPrefix(name, "MegaPhase{") {
+		return first + ", …}"
+	}
+	return name
+}
+
 // BarePid takes the thread's number off the pid that scalac gives the events of a thread.
 func BarePid(pid, tid string) (bare string, found bool) {
 	bare, found = strings.CutSuffix(pid, "-"+tid)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -46,8 +47,20 @@ func Each(sources []*source.Source, options Options, took func(int, *File) bool)
 // cannot be opened or is past a limit.
 func All(sources []*source.Source, options Options) []*File {
 	files := make([]*File, len(sources))
+	// The files of a build have most labels in common. Pooling them as files come frees the copies, and
+	// doing it in order gives the same ids on any number of cores.
+	var pooling sync.Mutex
+	var labels *model.Labels
+	pooled := 0
 	Each(sources, options, func(i int, f *File) bool {
-		files[i] = f
+		pooling.Lock()
+		defer pooling.Unlock()
+		for files[i] = f; pooled < len(files) && files[pooled] != nil; pooled++ {
+			if t := files[pooled].Trace; t != nil {
+				labels = cmp.Or(labels, t.Labels)
+				t.UseLabels(labels)
+			}
+		}
 		return !f.Fatal()
 	})
 	files = slices.DeleteFunc(files, func(f *File) bool { return f == nil })

@@ -108,7 +108,7 @@ func (c *collector) Events(batch *scan.Batch) error {
 		label := c.Labels.InternBytes(batch.Bytes(e.Category), batch.Bytes(e.Name), batch.Bytes(e.Color))
 		switch e.Phase {
 		case model.Begin:
-			t.Begin(e.Time, label, c.Details.Add(detail), offset)
+			t.Begin(e.Time, label, c.store(detail), offset)
 		case model.Complete:
 			c.complete(t, e, label, detail, offset)
 		default:
@@ -214,6 +214,17 @@ func (c *collector) detailOf(batch *scan.Batch, e *scan.Event, offset int64) mod
 	return model.Detail{}
 }
 
+// store keeps a span's detail. The same headers and templates come again and again.
+func (c *collector) store(detail model.Detail) model.DetailID {
+	switch {
+	case len(detail.Args)+len(detail.Extra) == 0:
+		return 0
+	case len(detail.Extra) == 0 && (c.keep == KeepSubjects || producer.MayNameSubject(detail.Args)):
+		return c.Details.Share(detail.Args)
+	}
+	return c.Details.Add(detail)
+}
+
 func (c *collector) complete(t *thread, e *scan.Event, label model.LabelID, detail model.Detail, offset int64) {
 	duration := e.Duration
 	if e.Traits&scan.HasDuration == 0 {
@@ -241,7 +252,7 @@ func (c *collector) complete(t *thread, e *scan.Event, label model.LabelID, deta
 			}
 		}
 	}
-	span.Detail = c.Details.Add(detail)
+	span.Detail = c.store(detail)
 	c.extent.End = max(c.extent.End, span.End)
 	t.Complete(span, offset)
 }

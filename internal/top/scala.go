@@ -207,7 +207,7 @@ func (t *tally) explainScala(row *Row, s *sum, parts []rowID) {
 		}
 		if len(parts) > 0 {
 			largest := t.sum(parts[0])
-			row.Notes = append(row.Notes, fmt.Sprintf("%v in %s", largest.total, shortPhase(t.frame(largest.frame).Name)))
+			row.Notes = append(row.Notes, fmt.Sprintf("%v in %s", largest.total, producer.ShortPhase(t.frame(largest.frame).Name)))
 		}
 		if share := s.self.Share(s.total); share >= 0.5 {
 			row.Notes = append(row.Notes, fmt.Sprintf("%.0f%% has no finer span", 100*share))
@@ -232,14 +232,6 @@ func (t *tally) scalaNotes(table tableID, rows []*Row) (notes []string) {
 		notes = append(notes, "Before Scala 3.7.3 the trace names the definition that calls a macro, not the macro.")
 	}
 	return notes
-}
-
-// shortPhase cuts the list in MegaPhase{a, b, c} after its first.
-func shortPhase(name string) string {
-	if first, _, many := strings.Cut(name, ","); many && strings.HasPrefix(name, "MegaPhase{") {
-		return first + ", …}"
-	}
-	return name
 }
 
 var (

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tracetool/tracetool/internal/model"
+	"github.com/tracetool/tracetool/internal/producer"
 	"github.com/tracetool/tracetool/internal/safetext"
 	"github.com/tracetool/tracetool/internal/sheet"
 )
@@ -107,7 +108,7 @@ func (r *Report) table(t *Table) *sheet.Table {
 			}
 			// A profile does not know how often anything ran.
 			counted := !isKinds && !r.untimed && t.ID != tableSpecs[sampleTable].id
-			name := shortPhase(row.Name)
+			name := producer.ShortPhase(row.Name)
 			if row.Cold {
 				name += " *"
 			}
