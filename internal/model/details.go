@@ -54,6 +54,14 @@ func (d *Details) Share(args []byte) DetailID {
 	return DetailID(id)
 }
 
+// Seal frees the room that was kept for more. Across thousands of small files, that is most of the store.
+func (d *Details) Seal() {
+	if last := len(d.blocks) - 1; last >= 0 {
+		d.blocks[last] = bytes.Clone(d.blocks[last])
+	}
+	d.shared = Index{}
+}
+
 // Len is the greatest id in use.
 func (d *Details) Len() int { return d.entries.Len() }
 

@@ -10,13 +10,15 @@ import (
 type Ordered struct {
 	w       io.Writer
 	parts   chan part
-	turn    chan struct{} // closed once the last part added is written
+	turn    chan struct{}         // closed once the last part added is written
+	small   []func([]byte) []byte // parts that wait for others, to be worth a worker's while
+	items   int
 	workers sync.WaitGroup
 	err     error // belongs to whoever has the turn
 }
 
 type part struct {
-	encode     func([]byte) []byte
+	encoders   []func([]byte) []byte
 	turn, done chan struct{}
 }
 
@@ -31,24 +33,32 @@ func NewOrdered(w io.Writer) *Ordered {
 	return o
 }
 
-// Add queues a part. Later, encode appends it to the buffer that it is given.
-func (o *Ordered) Add(encode func(out []byte) []byte) {
+// Add queues a part of about that many items. Later, encode appends it to the buffer that it is given.
+func (o *Ordered) Add(items int, encode func(out []byte) []byte) {
+	if o.small, o.items = append(o.small, encode), o.items+items+1; o.items >= batchSize {
+		o.send()
+	}
+}
+
+func (o *Ordered) send() {
 	done := make(chan struct{})
-	o.parts <- part{encode, o.turn, done}
-	o.turn = done
+	o.parts <- part{o.small, o.turn, done}
+	o.turn, o.small, o.items = done, nil, 0
 }
 
 // AddText queues a part that is already encoded.
 func (o *Ordered) AddText(text string) {
-	o.Add(func(out []byte) []byte { return append(out, text...) })
+	const itemSize = 100
+	o.Add(len(text)/itemSize, func(out []byte) []byte { return append(out, text...) })
 }
 
 func (o *Ordered) work() {
 	var buffer []byte
 	failed := false
 	for p := range o.parts {
-		if !failed {
-			buffer = p.encode(buffer[:0])
+		buffer = buffer[:0]
+		for i := 0; i < len(p.encoders) && !failed; i++ {
+			buffer = p.encoders[i](buffer)
 		}
 		<-p.turn
 		if o.err == nil {
@@ -61,6 +71,7 @@ func (o *Ordered) work() {
 
 // Close waits until every part is written, and returns the first error.
 func (o *Ordered) Close() error {
+	o.send()
 	close(o.parts)
 	o.workers.Wait()
 	return o.err
@@ -91,7 +102,7 @@ func (b *Batcher[T]) Add(item T) {
 // Flush queues the items taken so far.
 func (b *Batcher[T]) Flush() {
 	items := b.items
-	b.ordered.Add(func(out []byte) []byte {
+	b.ordered.Add(len(items), func(out []byte) []byte {
 		defer b.spare.Put(&items)
 		return b.encode(out, items)
 	})

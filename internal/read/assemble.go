@@ -59,6 +59,7 @@ func (c *collector) assemble() (*model.Trace, error) {
 	if a.producer == producer.Clang && c.header == nil && c.keep == KeepSubjects {
 		a.dropDetails()
 	}
+	a.Details.Seal()
 	a.restoreTimes()
 	a.reportFlows()
 	a.reportSharedPath()

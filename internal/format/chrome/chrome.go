@@ -17,28 +17,30 @@ func Write(w io.Writer, t *model.Trace) error {
 	t = t.WithoutDerived()
 	offset := t.ViewerOffset()
 	labels := model.PerLabel(t.Labels, encodeLabel)
-	head := fmt.Appendf(nil, `%s,"pid":1,"tid":1,"args":%s}`, annotation.Prefix,
-		marshal(annotation.Header{Format: annotation.Format, Origin: t.Origin, Offset: offset}))
+	out := output.NewOrdered(w)
+	out.AddText(fmt.Sprintf(`%s,"pid":1,"tid":1,"args":%s}`, annotation.Prefix,
+		marshal(annotation.Header{Format: annotation.Format, Origin: t.Origin, Offset: offset})))
 	var encoders []*encoder
 	for p, process := range t.Processes {
 		for i, track := range process.Tracks {
 			e := &encoder{Track: track, labels: labels, offset: offset, ids: fmt.Sprintf(`"pid":%d,"tid":%d`, p+1, len(encoders)+1)}
-			if i == 0 {
-				note := annotation.Process{ID: process.ID, Producer: process.Producer, PausesPlaced: process.PausesPlaced}
-				head = e.appendMetadata(head, "process_name", process.Name, marshal(note), process.Metadata)
-			}
-			note := annotation.Track{Input: track.Input, Role: track.Role, Split: track.Split}
-			head, encoders = e.appendMetadata(head, "thread_name", track.Name, marshal(note), track.Metadata), append(encoders, e)
+			encoders = append(encoders, e)
+			out.Add(1, func(b []byte) []byte {
+				if i == 0 {
+					note := annotation.Process{ID: process.ID, Producer: process.Producer, PausesPlaced: process.PausesPlaced}
+					b = e.appendMetadata(b, "process_name", process.Name, marshal(note), process.Metadata)
+				}
+				note := annotation.Track{Input: track.Input, Role: track.Role, Split: track.Split}
+				return e.appendMetadata(b, "thread_name", track.Name, marshal(note), track.Metadata)
+			})
 		}
 	}
-	out := output.NewOrdered(w)
-	out.AddText(string(head))
 	for _, e := range encoders {
 		for _, spans := range e.Spans.Blocks() {
-			out.Add(func(b []byte) []byte { return e.appendSpans(b, spans) })
+			out.Add(len(spans), func(b []byte) []byte { return e.appendSpans(b, spans) })
 		}
 		for _, events := range e.Events.Blocks() {
-			out.Add(func(b []byte) []byte { return e.appendEvents(b, events) })
+			out.Add(len(events), func(b []byte) []byte { return e.appendEvents(b, events) })
 		}
 	}
 	out.AddText("\n]}\n")

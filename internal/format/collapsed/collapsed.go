@@ -95,7 +95,7 @@ func (c *writer) share(id stacks.NodeID, prefix []byte) {
 	flush := func(end int) {
 		if part := items[start:end]; len(part) > 0 {
 			e := &encoder{writer: c, prefix: bytes.Clone(prefix)}
-			c.out.Add(func(out []byte) []byte { return e.append(out, part) })
+			c.out.Add(min(size, partSize), func(out []byte) []byte { return e.append(out, part) })
 		}
 		start, size = end, 0
 	}

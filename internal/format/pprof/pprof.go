@@ -79,7 +79,7 @@ func write(w io.Writer, tree *stacks.Tree, parts []part, limits limit.Set) error
 		out.AddText(string(texts))
 		const step = 4096
 		for first := part.base + 1; first < part.end; first += step {
-			out.Add(func(b []byte) []byte {
+			out.Add(int(min(step, part.end-first)), func(b []byte) []byte {
 				for id := first; id < min(first+step, part.end); id++ {
 					b = appendSample(b, tree, id, part.base, locations, labels)
 				}
