@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/tracetool/tracetool/internal/annotation"
 	"github.com/tracetool/tracetool/internal/finding"
@@ -107,9 +106,9 @@ func (f *File) fail(err error) {
 		err = cmp.Or(errors.Unwrap(err), err) // without the path, which the report gives
 	}
 	f.Trace, f.Log = nil, finding.Log{}
-	// A search meets all sorts of files. Only one that claims to be a trace is worth a word.
-	claims := source.HasTraceName(f.Name) && (kind == finding.Unreadable || kind == finding.BadCompression || strings.Contains(strings.ToLower(f.Name[max(0, len(f.Name)-16):]), ".trace"))
-	if f.Searched && f.Events == 0 && !claims && (refusal == nil || refusal.Flag != limit.ExpandedFlag) {
+	// A search meets all sorts of files. Only one that claims to be a trace, or may hide one, is worth a word.
+	hidden := kind == finding.Unreadable || kind == finding.BadCompression || refusal != nil && refusal.Flag == limit.ExpandedFlag
+	if f.Searched && f.Events == 0 && !source.ClaimsToBeTrace(f.Name) && (!hidden || !source.HasTraceName(f.Name)) {
 		return
 	}
 	f.Log.Say(kind, offset, err.Error())
@@ -125,7 +124,7 @@ func (f *File) decode(text *source.Text, options Options, workers int) (*model.T
 		return nil, nil
 	case isTar(head):
 		return nil, notATrace("is a tar archive: unpack it, or use zip")
-	case signed || isKnownOther(head):
+	case signed || knownOther(head) != "":
 	case looksCollapsed(head, len(head) < source.HeadSize):
 		if !options.Profiles || f.Searched {
 			return nil, isProfile("a file of collapsed stacks")

@@ -46,12 +46,9 @@ var others = []struct {
 
 // describe says what a file that starts with head is, given that it is not a trace.
 func describe(head []byte) notATrace {
-	for _, other := range others {
-		if other.sign.Match(head) {
-			return notATrace(other.is)
-		}
-	}
-	switch {
+	switch known := knownOther(head); {
+	case known != "":
+		return known
 	case head[0] == '\n' && isBinary(head):
 		return "looks like a Perfetto protobuf trace, which tracetool writes but does not read: use Perfetto's `traceconv json`"
 	case isBinary(head) || !utf8.Valid(head[:max(0, len(head)-utf8.UTFMax)]):
@@ -60,14 +57,14 @@ func describe(head []byte) notATrace {
 	return "is text, but holds no trace events"
 }
 
-// isKnownOther reports whether head shows the file to be something that describe can name.
-func isKnownOther(head []byte) bool {
+// knownOther is what head shows the file to be, or "" if it is none of the others.
+func knownOther(head []byte) notATrace {
 	for _, other := range others {
 		if other.sign.Match(head) {
-			return true
+			return notATrace(other.is)
 		}
 	}
-	return false
+	return ""
 }
 
 func isTar(head []byte) bool { return len(head) > 262 && string(head[257:262]) == "ustar" }

@@ -18,6 +18,12 @@ var (
 // HasTraceName reports whether a file is called what traces are called.
 func HasTraceName(name string) bool { return traceExtension.MatchString(name) }
 
+// ClaimsToBeTrace is HasTraceName without the extensions that other files have too.
+func ClaimsToBeTrace(name string) bool {
+	match := traceExtension.FindStringSubmatch(name)
+	return match != nil && strings.EqualFold(match[1], "trace")
+}
+
 // Label gives each source that the user did not label the part of its path that tells it from the others.
 func Label(sources []*Source) {
 	var unlabelled []*Source

@@ -43,13 +43,10 @@ func Listen(port int, files map[string]File) (*Server, error) {
 	return s, nil
 }
 
-// Serve answers requests until Close is called.
+// Serve answers requests until the process ends.
 func (s *Server) Serve() error {
 	return (&http.Server{Handler: s, ReadHeaderTimeout: time.Minute}).Serve(s.listener)
 }
-
-// Close stops listening.
-func (s *Server) Close() error { return s.listener.Close() }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// Another site can point its own name at this machine, but cannot make the browser send ours.

@@ -1,0 +1,69 @@
+package top
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tracetool/tracetool/internal/model"
+)
+
+// Parallelism says how the modules shared the build's time. A trace holds no dependencies, so it cannot
+// say why one ran alone.
+type Parallelism struct {
+	Average float64    `json:"average"`
+	Peak    int        `json:"peak"`
+	Idle    model.Time `json:"idle_ns"`
+	// Alone lists the stretches in which only one module ran, the longest first.
+	Alone []Stretch `json:"alone"`
+}
+
+// Stretch is a time in which one module ran alone. It starts so long after the build did.
+type Stretch struct {
+	Module   string     `json:"module"`
+	Start    model.Time `json:"start_ns"`
+	Duration model.Time `json:"duration_ns"`
+}
+
+func parallelism(modules []*Module, build model.Interval) *Parallelism {
+	if len(modules) < 2 {
+		return nil
+	}
+	type change struct {
+		at     model.Time
+		module *Module
+		tracks int
+	}
+	var changes []change
+	for _, m := range modules {
+		for _, busy := range m.busy {
+			changes = append(changes, change{busy.Start, m, 1}, change{busy.End, m, -1})
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
+	p, running, now := &Parallelism{Alone: []Stretch{}}, map[*Module]int{}, build.Start
+	for _, c := range changes {
+		if length := c.at - now; length > 0 {
+			p.Average, p.Peak = p.Average+float64(len(running))*length.Share(build.Duration()), max(p.Peak, len(running))
+			if len(running) == 0 {
+				p.Idle += length
+			} else if len(running) == 1 {
+				for m := range running {
+					p.addAlone(Stretch{m.Name, now - build.Start, length})
+				}
+			}
+		}
+		if now, running[c.module] = c.at, running[c.module]+c.tracks; running[c.module] == 0 {
+			delete(running, c.module)
+		}
+	}
+	slices.SortStableFunc(p.Alone, func(a, b Stretch) int { return cmp.Compare(b.Duration, a.Duration) })
+	return p
+}
+
+func (p *Parallelism) addAlone(s Stretch) {
+	if last := len(p.Alone) - 1; last >= 0 && p.Alone[last].Module == s.Module && p.Alone[last].Start+p.Alone[last].Duration == s.Start {
+		p.Alone[last].Duration += s.Duration
+	} else {
+		p.Alone = append(p.Alone, s)
+	}
+}
