@@ -51,7 +51,7 @@ func badInput(format string, args ...any) error {
 
 // Run runs a command line, without the program's name, and returns the exit status.
 func Run(args []string, env Environment) int {
-	s := newSession(env)
+	s := newInvocation(env)
 	defer s.finder.Close()
 	app := s.app()
 	args, err := flagsFirst(app, args)
@@ -82,7 +82,7 @@ func Run(args []string, env Environment) int {
 	return failed.status
 }
 
-func (s *session) app() *cli.App {
+func (s *invocation) app() *cli.App {
 	app := &cli.App{
 		Name:      "tracetool",
 		Usage:     "find out why a build is slow, from its compiler's or build tool's trace",
@@ -109,7 +109,7 @@ Examples:
 	return app
 }
 
-func (s *session) version() string {
+func (s *invocation) version() string {
 	built := ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		built = info.Main.Version

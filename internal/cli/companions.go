@@ -29,7 +29,7 @@ type foundReport struct {
 
 // withCompanions merges the traces, and joins scalac's other reports to them, or with no trace makes one of
 // those. It returns the files that were not such reports.
-func (s *session) withCompanions(traces []*model.Trace, files []*read.File) (*model.Trace, []*read.File, error) {
+func (s *invocation) withCompanions(traces []*model.Trace, files []*read.File) (*model.Trace, []*read.File, error) {
 	var trace *model.Trace
 	if len(traces) > 0 {
 		trace = combine.Merge(traces)
@@ -77,7 +77,7 @@ func (s *session) withCompanions(traces []*model.Trace, files []*read.File) (*mo
 }
 
 // besideTraces lists the other files in the folders of the traces that were named one by one.
-func (s *session) besideTraces(files []*read.File) []*source.Source {
+func (s *invocation) besideTraces(files []*read.File) []*source.Source {
 	known := map[string]bool{}
 	for _, f := range files {
 		known[filepath.Clean(f.Path)] = true
@@ -100,7 +100,7 @@ func (s *session) besideTraces(files []*read.File) []*source.Source {
 	return sources
 }
 
-func (s *session) fromReports(reports []foundReport) (*model.Trace, error) {
+func (s *invocation) fromReports(reports []foundReport) (*model.Trace, error) {
 	withRuns := slices.DeleteFunc(slices.Clone(reports), func(r foundReport) bool { return len(r.Runs) == 0 })
 	if len(withRuns) == 0 && len(reports) > 0 {
 		return nil, badInput("%s: -Vprofile measures code, not time: name a trace too", reports[0].Name)

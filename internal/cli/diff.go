@@ -35,7 +35,7 @@ type diffFlags struct {
 
 var diffFormats = []*format.Format{format.SVG, format.HTML, format.Pprof}
 
-func (s *session) diffCommand() *cli.Command {
+func (s *invocation) diffCommand() *cli.Command {
 	var f diffFlags
 	own := []cli.Flag{
 		switchFlag("runs", "take each entry of a side's folder as one repetition, to tell change from noise", &f.runs),
@@ -64,7 +64,7 @@ func (f *diffFlags) setFailOver(value string) (err error) {
 	return nil
 }
 
-func (s *session) runDiff(c *cli.Context, flags diffFlags) error {
+func (s *invocation) runDiff(c *cli.Context, flags diffFlags) error {
 	sides := c.Args().Slice()
 	switch {
 	case len(sides) != 2:
@@ -112,7 +112,7 @@ func (s *session) runDiff(c *cli.Context, flags diffFlags) error {
 	return &failure{exitRegression, message}
 }
 
-func (s *session) printDiff(report *diff.Report) error {
+func (s *invocation) printDiff(report *diff.Report) error {
 	switch {
 	case s.output == "-":
 		return nil
@@ -125,7 +125,7 @@ func (s *session) printDiff(report *diff.Report) error {
 }
 
 // addSide loads one run at a time, so that only their sums are ever held together.
-func (s *session) addSide(comparison *diff.Comparison, side diff.Side, input string, repeated bool) error {
+func (s *invocation) addSide(comparison *diff.Comparison, side diff.Side, input string, repeated bool) error {
 	runs := []string{input}
 	if repeated {
 		var err error
@@ -182,7 +182,7 @@ func repetitions(folder string) ([]string, error) {
 	return nil, badInput("found no run in %s", folder)
 }
 
-func (s *session) writeDifference(w io.Writer, f *format.Format, comparison *diff.Comparison, report *diff.Report) error {
+func (s *invocation) writeDifference(w io.Writer, f *format.Format, comparison *diff.Comparison, report *diff.Report) error {
 	_, compression := output.CutCompression(s.output)
 	return f.Compression(compression).Write(w, func(w io.Writer) error {
 		if f == format.Pprof {

@@ -28,35 +28,35 @@ func under(heading string, flags ...cli.Flag) []cli.Flag {
 	return flags
 }
 
-func (s *session) outputFlag() cli.Flag {
+func (s *invocation) outputFlag() cli.Flag {
 	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Destination: &s.output, TakesFile: true,
 		Usage: "write to `FILE`, in the format of its extension; a final .gz or .zst compresses"}
 }
 
-func (s *session) jsonFlag() cli.Flag { return switchFlag("json", "print JSON", &s.json) }
+func (s *invocation) jsonFlag() cli.Flag { return switchFlag("json", "print JSON", &s.json) }
 
-func (s *session) markdownFlag() cli.Flag {
+func (s *invocation) markdownFlag() cli.Flag {
 	return switchFlag("markdown", "print Markdown, for a pull request", &s.markdown)
 }
 
-func (s *session) limitFlag() cli.Flag {
+func (s *invocation) limitFlag() cli.Flag {
 	return valueFlag("limit", "show `N` rows a table, or with 0 all (default: the first few, or all in JSON and CSV)", number(&s.top.Limit, 0, math.MaxInt))
 }
 
-func (s *session) sourcesFlag() cli.Flag {
+func (s *invocation) sourcesFlag() cli.Flag {
 	return valueFlag("sources", "add paths and lines from the Scala sources in `DIR`", text(&s.sourceFolder))
 }
 
-func (s *session) groupFlag() cli.Flag {
+func (s *invocation) groupFlag() cli.Flag {
 	return valueFlag("group-by", "add root frames for a `LIST` of input, process, thread",
 		listOf(&s.groups, stacks.ByInput, stacks.ByProcess, stacks.ByThread))
 }
 
-func (s *session) fitFlag() cli.Flag {
+func (s *invocation) fitFlag() cli.Flag {
 	return valueFlag("fit", "pick the least --min-duration that keeps a timeline within `SIZE`, such as 50MB", size(&s.fit, 1<<40))
 }
 
-func (s *session) lookFlags() []cli.Flag {
+func (s *invocation) lookFlags() []cli.Flag {
 	return under("Flame graph",
 		valueFlag("title", "its heading, as `TEXT` (default: the inputs)", text(&s.view.Title)),
 		valueFlag("width", "its width in `PIXELS` (default: the window's)", number(&s.view.Width, flame.LeastWidth, 100_000)),
@@ -64,7 +64,7 @@ func (s *session) lookFlags() []cli.Flag {
 		switchFlag("reverse", "start from the frames that ran, then their callers", &s.view.Reversed))
 }
 
-func (s *session) inputFlags() []cli.Flag {
+func (s *invocation) inputFlags() []cli.Flag {
 	l, usual := &s.finder.Limits, limit.Default
 	refuse := func(name, what, usual string, set setter) cli.Flag {
 		return valueFlag(name, fmt.Sprintf("refuse %s (default: %s)", what, usual), set)
@@ -93,7 +93,7 @@ func (s *session) inputFlags() []cli.Flag {
 }
 
 // traceFlags are those of every command that works on the merged trace.
-func (s *session) traceFlags(own ...cli.Flag) []cli.Flag {
+func (s *invocation) traceFlags(own ...cli.Flag) []cli.Flag {
 	p := &s.prepare
 	return slices.Concat(own,
 		under("Attribution",
@@ -121,7 +121,7 @@ func (s *session) traceFlags(own ...cli.Flag) []cli.Flag {
 }
 
 // settle fills in the flags whose defaults depend on the output, and checks those that depend on each other.
-func (s *session) settle(c *cli.Context, splitGC, reroot, isPage bool) error {
+func (s *invocation) settle(c *cli.Context, splitGC, reroot, isPage bool) error {
 	p := &s.prepare
 	if !c.IsSet("split-gc") {
 		p.SplitGC = splitGC && !s.raw

@@ -27,7 +27,7 @@ type needs struct {
 }
 
 // find lists the sources, and gives the options to read them with.
-func (s *session) find(args []string) ([]*source.Source, read.Options, error) {
+func (s *invocation) find(args []string) ([]*source.Source, read.Options, error) {
 	if len(args) == 0 {
 		return nil, read.Options{}, badCall("name at least one input: a trace, a folder, a zip archive, or - for standard input")
 	}
@@ -44,7 +44,7 @@ func (s *session) find(args []string) ([]*source.Source, read.Options, error) {
 }
 
 // load reads, repairs, merges and prepares the inputs, and says what it repaired.
-func (s *session) load(args []string, n needs) (*model.Trace, error) {
+func (s *invocation) load(args []string, n needs) (*model.Trace, error) {
 	sources, options, err := s.find(args)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func nothingFound(args []string, files []*read.File) error {
 }
 
 // reportDamage says what was repaired and lost, and reports whether any input had an error or lost events.
-func (s *session) reportDamage(files []*read.File, goingOn bool) (damaged bool) {
+func (s *invocation) reportDamage(files []*read.File, goingOn bool) (damaged bool) {
 	const mostFiles = 10
 	told, untold := 0, 0
 	for _, f := range files {
@@ -129,7 +129,7 @@ func (s *session) reportDamage(files []*read.File, goingOn bool) (damaged bool) 
 	return damaged
 }
 
-func (s *session) reportRepairs(f *read.File, repairs []*finding.Finding) {
+func (s *invocation) reportRepairs(f *read.File, repairs []*finding.Finding) {
 	f.Locate(repairs)
 	for _, r := range repairs {
 		s.say("%s", r.Brief(f.Name))
@@ -139,7 +139,7 @@ func (s *session) reportRepairs(f *read.File, repairs []*finding.Finding) {
 	}
 }
 
-func (s *session) prepared(trace *model.Trace) (*model.Trace, error) {
+func (s *invocation) prepared(trace *model.Trace) (*model.Trace, error) {
 	options := s.prepare
 	if len(s.gcLogs) > 0 {
 		logs, err := s.finder.Find(s.gcLogs)

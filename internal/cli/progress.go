@@ -16,7 +16,7 @@ const patience = 300 * time.Millisecond
 
 // startProgress begins a task of so many bytes, or with -1 of unknown size. It returns the function to tell of
 // each step, which is nil if no bar is wanted.
-func (s *session) startProgress(task string, total int64) func(int) {
+func (s *invocation) startProgress(task string, total int64) func(int) {
 	if s.progress.stop(); s.quiet || total == 0 || terminalWidth(s.Stderr) == 0 {
 		return nil
 	}

@@ -14,13 +14,13 @@ import (
 	"github.com/tracetool/tracetool/internal/verdict"
 )
 
-func (s *session) validateCommand() *cli.Command {
+func (s *invocation) validateCommand() *cli.Command {
 	return &cli.Command{Name: "validate", Usage: "say what is wrong with a trace, where, and what to do", ArgsUsage: "INPUT…",
 		Description: "Example:\n   tracetool validate --strict target/compile.trace",
 		Flags:       append([]cli.Flag{s.jsonFlag()}, s.inputFlags()...), Action: s.validate}
 }
 
-func (s *session) validate(c *cli.Context) error {
+func (s *invocation) validate(c *cli.Context) error {
 	sources, options, err := s.find(c.Args().Slice())
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (s *session) validate(c *cli.Context) error {
 	return nil
 }
 
-func (s *session) topCommand() *cli.Command {
+func (s *invocation) topCommand() *cli.Command {
 	match := func(value string) error {
 		if pattern(&s.top.Match)(value) != nil { // such as ?[Codec
 			s.top.Match = regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(value, "")))
@@ -70,7 +70,7 @@ func walkerOf(job format.Job) *attribute.Walker {
 	return attribute.NewWalker(prepare.WithoutShort(job.Trace, job.MinDuration, true), job.Attribution)
 }
 
-func (s *session) runTop(c *cli.Context) error {
+func (s *invocation) runTop(c *cli.Context) error {
 	if err := s.settle(c, true, true, false); err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-func (s *session) completionCommand() *cli.Command {
+func (s *invocation) completionCommand() *cli.Command {
 	return &cli.Command{Name: "completion", Usage: "print a script that completes commands and flags", ArgsUsage: "bash|zsh|fish",
 		Description: "Examples:\n   source <(tracetool completion bash)\n   tracetool completion fish | source",
 		Action: func(c *cli.Context) (err error) {
@@ -53,12 +53,12 @@ complete -o default -F _tracetool tracetool
 `, strings.Join(commands, " "), strings.Join(cases, "\n"))
 }
 
-func (s *session) manCommand() *cli.Command {
+func (s *invocation) manCommand() *cli.Command {
 	return &cli.Command{Name: "man", Usage: "print the man page", Description: "Example:\n   tracetool man | man -l -",
 		Action: func(c *cli.Context) error { return s.print(c.App.ToManWithSection(1)) }}
 }
 
-func (s *session) print(text string, err error) error {
+func (s *invocation) print(text string, err error) error {
 	if err == nil {
 		_, err = io.WriteString(s.Stdout, text)
 	}

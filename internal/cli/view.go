@@ -23,7 +23,7 @@ type viewFlags struct {
 	viewers page.Viewers
 }
 
-func (s *session) viewCommand() *cli.Command {
+func (s *invocation) viewCommand() *cli.Command {
 	f := viewFlags{viewers: page.Viewers{Speedscope: "https://www.speedscope.app/", Perfetto: "https://ui.perfetto.dev/"}}
 	own := []cli.Flag{
 		valueFlag("port", "listen on `PORT` of the loopback interface (default: any free one)", number(&f.port, 0, 65535)),
@@ -48,7 +48,7 @@ func address(into *string) setter {
 	}
 }
 
-func (s *session) runView(c *cli.Context, flags viewFlags) error {
+func (s *invocation) runView(c *cli.Context, flags viewFlags) error {
 	if err := s.settle(c, true, true, true); err != nil {
 		return err
 	}

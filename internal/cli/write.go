@@ -46,11 +46,11 @@ func names(formats []*format.Format) (names []string) {
 	return names
 }
 
-func (s *session) toFlag(formats []*format.Format, into *string) cli.Flag {
+func (s *invocation) toFlag(formats []*format.Format, into *string) cli.Flag {
 	return valueFlag("to", "write `FORMAT`, whatever the file is called: "+strings.Join(names(formats), ", "), oneOf(into, names(formats)...))
 }
 
-func (s *session) writingCommands() (commands []*cli.Command) {
+func (s *invocation) writingCommands() (commands []*cli.Command) {
 	for _, w := range writers {
 		var to string
 		flags := []cli.Flag{s.outputFlag(), s.toFlag(w.formats, &to)}
@@ -71,7 +71,7 @@ func (s *session) writingCommands() (commands []*cli.Command) {
 }
 
 // chooseFormat goes by --to, then by the output's extension, and then takes the first.
-func (s *session) chooseFormat(command, to string, formats []*format.Format) (*format.Format, error) {
+func (s *invocation) chooseFormat(command, to string, formats []*format.Format) (*format.Format, error) {
 	f := format.ForPath(s.output)
 	switch {
 	case to != "":
@@ -87,7 +87,7 @@ func (s *session) chooseFormat(command, to string, formats []*format.Format) (*f
 	return formats[0], nil
 }
 
-func (s *session) runWriter(c *cli.Context, w writer, to string) error {
+func (s *invocation) runWriter(c *cli.Context, w writer, to string) error {
 	f, err := s.chooseFormat(w.name, to, w.formats)
 	if err != nil {
 		return err
@@ -142,7 +142,7 @@ func isDeep(t *model.Trace) bool {
 }
 
 // job loads the inputs. With placed, pauses are placed even if the flags so far do not need that.
-func (s *session) job(args []string, n needs, placed bool) (format.Job, error) {
+func (s *invocation) job(args []string, n needs, placed bool) (format.Job, error) {
 	s.prepare.PlacePauses = placed
 	if s.sourceFolder != "" {
 		var err error
@@ -162,7 +162,7 @@ func (s *session) job(args []string, n needs, placed bool) (format.Job, error) {
 }
 
 // deliver writes the output where the user asked, but never over an input, and says how to open it.
-func (s *session) deliver(f *format.Format, write func(io.Writer) error) error {
+func (s *invocation) deliver(f *format.Format, write func(io.Writer) error) error {
 	toStdout := s.output == "" || s.output == "-"
 	target, err := os.Stat(s.output)
 	if file, isFile := s.Stdout.(*os.File); toStdout && isFile {

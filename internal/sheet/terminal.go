@@ -22,6 +22,7 @@ type Style string
 
 // The styles.
 const (
+	plain  Style = ""
 	Bold   Style = "1"
 	Faint  Style = "2"
 	Red    Style = "1;31"
@@ -31,7 +32,7 @@ const (
 
 // Paint sets off text, which must be safe already.
 func (t Terminal) Paint(style Style, text string) string {
-	if !t.Color || text == "" {
+	if !t.Color || text == "" || style == plain {
 		return text
 	}
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
@@ -79,9 +80,7 @@ func (s *Sheet) WriteText(w io.Writer, t Terminal) error {
 	}
 	for _, table := range s.Tables {
 		fmt.Fprintln(out)
-		for _, line := range t.pair(0, table.Title, table.Subtitle, Bold) {
-			fmt.Fprintln(out, line)
-		}
+		t.writeNamed(out, "", 0, table.Title, table.Subtitle, Bold)
 		table.writeRows(out, t)
 		for _, note := range table.Notes {
 			paragraph(note, "  ", Faint)
@@ -120,30 +119,29 @@ func (table *Table) writeRows(out io.Writer, t Terminal) {
 		if row.Part {
 			lead, name = t.Paint(Faint, lead), "└ "+name
 		}
-		for _, line := range t.pair(used, name, row.Detail, "0") {
-			fmt.Fprintln(out, lead+"  "+line)
-			lead = strings.Repeat(" ", used-2)
-		}
+		t.writeNamed(out, lead+"  ", used, name, row.Detail, plain)
 	}
 }
 
-// pair puts a name and its fainter detail on one line if they fit, and otherwise the detail below.
-func (t Terminal) pair(indent int, name, detail string, style Style) []string {
+// writeNamed writes a name after a lead of indent columns. Its fainter detail follows if it fits, or else goes below.
+func (t Terminal) writeNamed(out io.Writer, lead string, indent int, name, detail string, style Style) {
 	name, detail = safetext.Line(name), safetext.Line(detail)
 	room := max(t.Width-indent, 10)
 	// Both ends of a name matter: a path ends in its file, and a template in its member.
 	if over := Widths.StringWidth(name) - room; t.Width > 0 && over > 0 {
 		name = Widths.Truncate(name, room/2, "…") + Widths.TruncateLeft(name, over+room/2, "")
 	}
-	lines := []string{t.Paint(style, name)}
-	switch {
+	fmt.Fprint(out, lead, t.Paint(style, name))
+	switch width := Widths.StringWidth(detail); {
 	case detail == "":
-	case t.Width == 0 || Widths.StringWidth(name)+2+Widths.StringWidth(detail) <= room:
-		lines[0] += "  " + t.Paint(Faint, detail)
+	case t.Width == 0 || Widths.StringWidth(name)+2+width <= room:
+		fmt.Fprint(out, "  ", t.Paint(Faint, detail))
 	default:
-		for _, line := range t.Wrap(detail, indent+2) {
-			lines = append(lines, "  "+t.Paint(Faint, line))
+		// It starts under the name, or as much further left as lets it take fewer lines.
+		indent = max(min(indent, 2)+2, min(indent+2, t.Width-width))
+		for _, line := range t.Wrap(detail, indent) {
+			fmt.Fprint(out, "\n", strings.Repeat(" ", indent), t.Paint(Faint, line))
 		}
 	}
-	return lines
+	fmt.Fprintln(out)
 }

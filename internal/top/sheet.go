@@ -123,6 +123,9 @@ func (r *Report) table(t *Table) *sheet.Table {
 
 func (r *Report) detail(row *Row) string {
 	place := row.Where
+	if place == row.Name {
+		place = ""
+	}
 	if row.Path != "" {
 		at := row.Path
 		if row.Line > 0 {

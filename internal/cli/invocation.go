@@ -20,8 +20,8 @@ import (
 	"github.com/tracetool/tracetool/internal/top"
 )
 
-// session is one run of one command: its flags, and what it has read.
-type session struct {
+// invocation is one run of one command: its flags, and what it has read.
+type invocation struct {
 	Environment
 	finder   source.Finder
 	progress progress
@@ -40,18 +40,18 @@ type session struct {
 	json, csv, markdown bool
 }
 
-func newSession(env Environment) *session {
-	return &session{Environment: env, finder: source.Finder{Stdin: env.Stdin, Limits: limit.Default}, top: top.Options{Limit: top.Automatic}}
+func newInvocation(env Environment) *invocation {
+	return &invocation{Environment: env, finder: source.Finder{Stdin: env.Stdin, Limits: limit.Default}, top: top.Options{Limit: top.Automatic}}
 }
 
 // say tells the user something, on one line that no name can break.
-func (s *session) say(format string, args ...any) {
+func (s *invocation) say(format string, args ...any) {
 	s.progress.stop()
 	fmt.Fprintln(s.Stderr, "tracetool:", safetext.Line(fmt.Sprintf(format, args...)))
 }
 
 // hint is say for what --quiet leaves out.
-func (s *session) hint(format string, args ...any) {
+func (s *invocation) hint(format string, args ...any) {
 	if !s.quiet {
 		s.say(format, args...)
 	}
@@ -69,7 +69,7 @@ func terminalWidth(w io.Writer) int {
 	return 80
 }
 
-func (s *session) terminal() sheet.Terminal {
+func (s *invocation) terminal() sheet.Terminal {
 	t := sheet.Terminal{Width: terminalWidth(s.Stdout)}
 	t.Color = t.Width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
@@ -79,7 +79,7 @@ func (s *session) terminal() sheet.Terminal {
 }
 
 // printJSON prints a report. JSON escapes the ASCII control characters, but not the others.
-func (s *session) printJSON(report any) error {
+func (s *invocation) printJSON(report any) error {
 	s.progress.stop()
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
@@ -92,7 +92,7 @@ func (s *session) printJSON(report any) error {
 	return err
 }
 
-func (s *session) printSheet(report *sheet.Sheet) error {
+func (s *invocation) printSheet(report *sheet.Sheet) error {
 	if s.progress.stop(); s.markdown {
 		return report.WriteMarkdown(s.Stdout)
 	}
