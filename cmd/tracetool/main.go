@@ -4,7 +4,6 @@ package main
 import (
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -15,12 +14,14 @@ import (
 // version is set when a release is built.
 var version string
 
+// ballast keeps a small heap from being collected all the time. It is never touched, so it takes no memory.
+var ballast []byte //nolint:unused // it need only exist
+
 func main() {
 	// The heap holds few pointers, so collecting it is cheap, and waiting for it to double is not.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(25)
-		// A small heap would then be collected all the time. This counts towards it, but is never touched, so takes no memory.
-		defer runtime.KeepAlive(make([]byte, 96<<20))
+		ballast = make([]byte, 96<<20)
 	}
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

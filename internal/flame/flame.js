@@ -21,6 +21,7 @@ function duration(ns) {
   const [unit, suffix] = size < 999500 ? [1e3, 'µs'] : size < 999.5e6 ? [1e6, 'ms'] : [1e9, 's'];
   return `${(ns / unit).toFixed(size / unit < 9.995 ? 2 : size / unit < 99.95 ? 1 : 0)} ${suffix}`;
 }
+const grouped = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 const percent = (part, whole) => `${(whole ? 100 * part / whole : 0).toFixed(part < whole / 100 ? 2 : 1)}%`;
 
 // What is being looked at lives in the URL, so that it can be shared and the back button works.
@@ -47,12 +48,12 @@ addEventListener('popstate', () => state.changed());
 
 // parseGraph gives the root of a graph as Graph.JSON writes it.
 function parseGraph(text) {
-  const data = JSON.parse(text), open = [];
+  const data = JSON.parse(text), { nodes } = data, open = [], foldNames = [];
   let root;
-  for (let i = 0; i < data.nodes.length; i += data.diff ? 5 : 4) {
-    const [frame, awaited, self, third, fourth] = data.nodes.slice(i, i + 5), parent = open.at(-1);
+  for (let i = 0; i < nodes.length; i += data.diff ? 5 : 4) {
+    const frame = nodes[i], awaited = nodes[i + 1], self = nodes[i + 2], third = nodes[i + 3], fourth = nodes[i + 4], parent = open.at(-1);
     const node = {
-      name: frame < 0 ? `${(-frame).toLocaleString('en')} smaller frame${frame < -1 ? 's' : ''}` : data.names[frame],
+      name: frame < 0 ? foldNames[-frame] ??= `${grouped(-frame)} smaller frame${frame < -1 ? 's' : ''}` : data.names[frame],
       fold: frame < 0, color: data.palette[frame < 0 ? 0 : data.colors[frame]],
       self, total: self, count: data.diff ? 0 : third, before: data.diff ? third : 0, after: data.diff ? fourth : 0,
       parent, children: [], awaited,
@@ -231,7 +232,7 @@ class Flame {
     const facts = this.graph.diff ? [`${duration(node.before)} → ${duration(node.after)}`] : [
       `${duration(node.total)} (${percent(node.total, this.root.total)})`,
       node.self > 0 && `self ${duration(node.self)}`,
-      node.count > 1 && `${node.count.toLocaleString('en')} times`];
+      node.count > 1 && `${grouped(node.count)} times`];
     this.tooltip.replaceChildren(html('b', {}, node.name.slice(0, 1000)), facts.filter(Boolean).join(' · '));
     const area = this.element.getBoundingClientRect(), tip = this.tooltip.getBoundingClientRect();
     const below = y + 18 + tip.height < Math.min(innerHeight, area.bottom);
