@@ -244,7 +244,8 @@ func (c *collector) complete(t *thread, e *scan.Event, label model.LabelID, deta
 		return
 	}
 	span := model.Span{Interval: model.Interval{Start: e.Time, End: e.Time + duration}, Label: label}
-	if c.header != nil {
+	// Its marks count even in a file that has lost its header.
+	if mark := []byte(annotation.Key + "."); bytes.Contains(detail.Extra, mark) || bytes.Contains(detail.Args, mark) {
 		span.Flags = c.takeFlags(&detail, offset)
 		if depth, known := jsontext.ParseTime(jsontext.Get(detail.Extra, annotation.DepthField), jsontext.Nanoseconds); known {
 			if detail.Extra = jsontext.With(detail.Extra, annotation.DepthField, nil); duration == 0 {
