@@ -2,6 +2,7 @@ package trace
 
 import (
 	"iter"
+	"math"
 	"time"
 
 	"github.com/tracetool/tracetool/internal/attribute"
@@ -60,7 +61,7 @@ func (t *Trace) Stacks(a Attribution) iter.Seq2[[]string, time.Duration] {
 		walker := attribute.NewWalker((*handle.Trace)(t).Placed(), attribute.Options{SplitGC: a&SplitGC != 0, Reroot: a&Reroot != 0})
 		tree := stacks.Build(walker, stacks.Options{Spell: stacks.AsIs})
 		for id := stacks.Root; int(id) < tree.Len(); id++ {
-			if self := tree.Node(id).Self; self > 0 && !yield(tree.Path(id), time.Duration(self)) {
+			if self := tree.Node(id).Self; self > 0 && !yield(tree.Path(id, math.MaxInt), time.Duration(self)) {
 				return
 			}
 		}

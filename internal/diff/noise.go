@@ -39,8 +39,7 @@ func newNoise(c *Comparison, totals [][]model.Time) *noise {
 	frames := n.largestFrames()
 	overall := runSpeeds(frames, len(c.runs))
 	before, after := c.medians(overall)
-	n.speeds, n.drift = overall, n.sharedDrift(frames, after/before)
-	overall = slices.Clone(overall)
+	n.speeds, n.drift = slices.Clone(overall), n.sharedDrift(frames, after/before)
 	for i := range n.speeds {
 		if i < c.split {
 			n.speeds[i] /= before

@@ -129,22 +129,11 @@ func (c *Comparison) Report() *Report {
 }
 
 func (c *Comparison) place(nodes []stacks.NodeID) Place {
-	return Place{c.Tree.Frame(nodes[0]).Name, c.path(nodes[0]), len(nodes)}
+	return Place{c.Tree.Frame(nodes[0]).Name, c.Tree.Path(nodes[0], longestPath), len(nodes)}
 }
 
-// path names the frames of a stack, root first. Of a very deep one it gives only the last, after "…".
-func (c *Comparison) path(id stacks.NodeID) []string {
-	const longest = 100
-	names := []string{}
-	for ; id != stacks.Root && len(names) < longest; id = c.Tree.Node(id).Parent {
-		names = append(names, c.Tree.Frame(id).Name)
-	}
-	if id != stacks.Root {
-		names = append(names, "…")
-	}
-	slices.Reverse(names)
-	return names
-}
+// longestPath keeps a report on a deep recursion from growing with the square of its depth.
+const longestPath = 100
 
 func kindOf(before, after float64) Kind {
 	switch {

@@ -42,7 +42,7 @@ func (c *Comparison) structure() *Structure {
 			if i < 0 || i >= len(steps) {
 				return []string{}
 			}
-			return c.path(steps[i])
+			return c.Tree.Path(steps[i], longestPath)
 		}
 		if alike < max(len(a), len(b)) {
 			s.Forks = append(s.Forks, Fork{cmp.Or(pair[After].name, pair[Before].name), alike, path(a, alike-1), path(a, alike), path(b, alike)})

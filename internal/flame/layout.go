@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
-	"github.com/mattn/go-runewidth"
 
 	"github.com/tracetool/tracetool/internal/model"
+	"github.com/tracetool/tracetool/internal/sheet"
 )
 
 // flame.js draws with the same measures.
@@ -131,13 +131,10 @@ func (g *Graph) caption(n node, width float64) string {
 	if room < 3 {
 		return ""
 	}
-	if full := g.name(n) + " · " + n.total.String(); !g.isDiff && widths.StringWidth(full) <= room {
+	if full := g.name(n) + " · " + n.total.String(); !g.isDiff && sheet.Widths.StringWidth(full) <= room {
 		return full
 	}
 	return fit(g.name(n), room)
 }
 
-// The package's default follows the locale, which must not change the output.
-var widths = &runewidth.Condition{}
-
-func fit(text string, columns int) string { return widths.Truncate(text, columns, "…") }
+func fit(text string, columns int) string { return sheet.Widths.Truncate(text, columns, "…") }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracetool/tracetool/internal/model"
 	"github.com/tracetool/tracetool/internal/safetext"
+	"github.com/tracetool/tracetool/internal/sheet"
 )
 
 // Script and Style make a graph interactive, in an SVG file or a page.
@@ -70,7 +71,7 @@ func (g *Graph) WriteSVG(w io.Writer, view View) error {
 	for _, s := range g.legend {
 		fmt.Fprintf(out, `<rect x="%.0f" y="61" width="11" height="11" rx="2" fill="%s"/><text class="summary" x="%.0f" y="71">%s</text>`+"\n",
 			x, s.Color, x+15, html.EscapeString(s.Name))
-		x += 32 + charWidth*float64(widths.StringWidth(s.Name))
+		x += 32 + charWidth*float64(sheet.Widths.StringWidth(s.Name))
 	}
 	for _, b := range boxes {
 		if !view.Icicle {

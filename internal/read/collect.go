@@ -246,34 +246,33 @@ func (c *collector) complete(t *thread, e *scan.Event, label model.LabelID, deta
 	span := model.Span{Interval: model.Interval{Start: e.Time, End: e.Time + duration}, Label: label}
 	// Its marks count even in a file that has lost its header.
 	if mark := []byte(annotation.Key + "."); bytes.Contains(detail.Extra, mark) || bytes.Contains(detail.Args, mark) {
-		span.Flags = c.takeFlags(&detail, offset)
-		if depth, known := jsontext.ParseTime(jsontext.Get(detail.Extra, annotation.DepthField), jsontext.Nanoseconds); known {
-			if detail.Extra = jsontext.With(detail.Extra, annotation.DepthField, nil); duration == 0 {
-				span.Depth, span.Flags = int32(depth), span.Flags|model.DepthKnown
-			}
-		}
+		c.takeMarks(&span, &detail, offset)
 	}
 	span.Detail = c.store(detail)
 	c.extent.End = max(c.extent.End, span.End)
 	t.Complete(span, offset)
 }
 
-// takeFlags moves tracetool's own marks out of a span's detail.
-func (c *collector) takeFlags(detail *model.Detail, offset int64) (flags model.Flags) {
+// takeMarks moves tracetool's own marks out of a span's detail, and into the span.
+func (c *collector) takeMarks(span *model.Span, detail *model.Detail, offset int64) {
 	if piece := jsontext.Get(detail.Extra, annotation.PieceField); piece != nil {
 		for pieceFlags, value := range annotation.Pieces {
 			if value == string(piece) {
-				flags = pieceFlags
+				span.Flags = pieceFlags
 				detail.Extra = jsontext.With(detail.Extra, annotation.PieceField, nil)
 			}
 		}
 	}
 	if bytes.Contains(detail.Args, []byte(annotation.UnfinishedArg)) && jsontext.Get(detail.Args, annotation.UnfinishedArg) != nil {
-		flags |= model.Unfinished
+		span.Flags |= model.Unfinished
 		detail.Args = jsontext.With(detail.Args, annotation.UnfinishedArg, nil)
 		c.Log.Say(finding.Repaired, offset, "this span is marked as one that never ended")
 	}
-	return flags
+	if depth, known := jsontext.ParseTime(jsontext.Get(detail.Extra, annotation.DepthField), jsontext.Nanoseconds); known {
+		if detail.Extra = jsontext.With(detail.Extra, annotation.DepthField, nil); span.Duration() == 0 {
+			span.Depth, span.Flags = int32(depth), span.Flags|model.DepthKnown
+		}
+	}
 }
 
 func (c *collector) other(t *thread, e *scan.Event, label model.LabelID, detail model.Detail, offset int64) {

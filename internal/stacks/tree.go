@@ -124,11 +124,14 @@ func (t *Tree) SumUp(times []model.Time) []model.Time {
 	return times
 }
 
-// Path lists the names of a stack's frames, root first.
-func (t *Tree) Path(id NodeID) []string {
-	var names []string
-	for ; id != Root; id = t.Node(id).Parent {
+// Path lists the names of a stack's frames, root first. Of a longer stack it gives only the last that many, after "…".
+func (t *Tree) Path(id NodeID, longest int) []string {
+	names := []string{}
+	for ; id != Root && len(names) < longest; id = t.Node(id).Parent {
 		names = append(names, t.Frame(id).Name)
+	}
+	if id != Root {
+		names = append(names, "…")
 	}
 	slices.Reverse(names)
 	return names
